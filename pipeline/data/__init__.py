@@ -1,0 +1,1 @@
+"""From a source, as people save it, to one typed table."""

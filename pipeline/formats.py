@@ -1,0 +1,46 @@
+"""Numbers and lists as people write them."""
+
+import math
+from collections.abc import Iterable
+
+CURRENCIES = ("$", "€", "£", "¥")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Round to `digits` significant figures: 183,000 or 0.0421, never 2e+05."""
+    if value == 0:
+        return "0"
+    rounded = float(f"{value:.{digits}g}")
+    power = math.floor(math.log10(abs(rounded)))
+    if not -7 < power < 15:
+        return f"{number(rounded / 10.0**power, digits)} × 10^{power}".replace("-", "−")
+    text = f"{rounded:,.{max(0, digits - 1 - power)}f}"
+    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
+
+
+def quantity(value: float, unit: str = "", digits: int = 3) -> str:
+    """A number with its unit: $183,000, 4.5% or 30 °F."""
+    sign, size = "−" if value < 0 else "", number(abs(value), digits)
+    if unit.startswith(CURRENCIES):
+        return f"{sign}{unit[0]}{size}{unit[1:]}"
+    return f"{sign}{size}{unit}" if unit in ("", "%") else f"{sign}{size} {unit}"
+
+
+def percent(share: float, digits: int = 2) -> str:
+    return quantity(100 * share, "%", digits)
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    """Join as "a, b and c", ending a long list with "and 5 more"."""
+    names = list(items)
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

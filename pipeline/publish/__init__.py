@@ -1,0 +1,1 @@
+"""Everything that outlives a run: files, history, the index and mail."""

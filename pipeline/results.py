@@ -1,0 +1,380 @@
+"""What an analysis found. `results.json` is a `Result`; pages only display it.
+
+Every number is finite or None. Every text is plain, never markup, and may hold users' words.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+SCHEMA = 1
+Status = Literal["pass", "caution", "fail", "skipped"]
+Level = Literal["sound", "caution", "unsound"]
+LEVELS: tuple[Level, ...] = ("sound", "caution", "unsound")
+
+
+@dataclass(frozen=True)
+class Interval:
+    estimate: float
+    low: float | None  # None where the rows are too few to say
+    high: float | None
+
+
+# The data
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: str  # completes "490 rows ...": "with no value for Lot frontage"
+    count: int
+    rows: tuple[int, ...]  # the first few
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    label: str
+    unit: str
+    # For a number: mean, sd, min, q1, median, q3, max. For a category: rows per level.
+    summary: dict[str, float] = field(default_factory=dict)
+    levels: dict[str, int] = field(default_factory=dict)
+    is_year: bool = False  # written 2018, not 2,018
+
+
+@dataclass(frozen=True)
+class Correlations:
+    labels: tuple[str, ...]  # the response, then the numeric predictors
+    covariance: tuple[tuple[float | None, ...], ...]
+    pearson: tuple[tuple[float | None, ...], ...]
+    p: tuple[float | None, ...]  # of each one's correlation with the response
+
+
+@dataclass(frozen=True)
+class DataSummary:
+    rows_read: int
+    rows_used: int
+    left_out: tuple[LeftOut, ...]
+    notes: tuple[str, ...]  # sentences: what was skipped or assumed
+    response: Variable  # in its own units: `price` where the model has `log(price)`
+    predictors: tuple[Variable, ...]
+    correlations: Correlations
+    span: tuple[str, str] | None  # the first and last period, where there is time
+    period: str  # "month", "day"...; "period" if irregular; "row" without time
+    hash: str
+
+
+@dataclass(frozen=True)
+class Imputation:
+    filled: dict[str, int]  # cells, by label
+    complete_rows: int
+    complete_effects: dict[str, Interval]  # the declared effects on those rows, by predictor
+
+
+# One model
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    term: str
+    label: str
+    estimate: float
+    se: float | None
+    t: float | None
+    p: float | None
+    low: float | None
+    high: float | None
+    standardised: float | None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """How the response moves with one predictor, or one level against the reference."""
+
+    predictor: str  # "area" or "pool[yes]"
+    label: str
+    unit: str
+    estimate: float  # mean change per unit, in the response's own units
+    se: float | None
+    low: float | None
+    high: float | None
+    p: float | None
+    # What may be said: "withheld" where the checks undermine it, whatever its p-value.
+    claim: Literal["higher", "lower", "unclear", "withheld"]
+    per_step: Interval  # the change for `step` more, in the response's own units
+    over_range: Interval  # the change across `typical`; for a level, the same as `per_step`
+    step: float = 1  # a round amount of the predictor
+    typical: tuple[float, float] | None = None  # its 10th and 90th percentile
+    level: str | None = None
+    reference: str | None = None
+    percent: Interval | None = None  # per step, where the response is logged: 4.7 is 4.7%
+    elasticity: Interval | None = None  # per cent per per cent, with logs on both sides
+    # A curve's `estimate` is an average; one that turns has opposite signs at its two ends.
+    shape: Literal["straight", "curved", "turns"] = "straight"
+    # Per step, where one figure hides a difference: {"before 2020-03": ..., "from 2020-03": ...},
+    # {"near 40 °F": ..., "near 70 °F": ...} or {"where Pool is yes": ...}.
+    parts: dict[str, Interval] = field(default_factory=dict)
+    caveat: str | None = None  # a sentence; always set when the claim is withheld
+
+
+@dataclass(frozen=True)
+class FitSummary:
+    n: int
+    df_model: int
+    df_residual: int
+    r2: float | None
+    adj_r2: float | None
+    f: float | None
+    f_p: float | None
+    f_critical: float | None
+    mse: float | None  # on the scale of the model's response, as is `rmse`, its root
+    rmse: float | None
+    aic: float | None  # in the response's own units, so that transforms compare
+    bic: float | None
+    exact: bool
+
+
+@dataclass(frozen=True)
+class AnovaRow:
+    source: str  # each term in turn, then "Model", "Residual" and "Total"
+    df: int
+    sum_of_squares: float
+    mean_square: float | None
+    f: float | None
+    p: float | None
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """One test or measure. One that could not run has only a `note`, saying why."""
+
+    label: str
+    statistic: float | None = None
+    p: float | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    title: str  # "Straight-line fit"
+    question: str  # "Does a straight line describe the link?"
+    status: Status
+    reason: str  # a sentence or two: the size of the problem, or why the check was skipped
+    stakes: str  # a sentence: what a failure does to the conclusions
+    tests: dict[str, Statistic] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class UnusualRow:
+    row: int
+    id: str
+    actual: float  # in the response's own units, as is `fitted`
+    fitted: float
+    studentised: float | None
+    leverage: float
+    cooks_distance: float | None
+    dfbetas: float | None  # the most that it moves a coefficient, in standard errors
+    why: str  # "far from the model's value", "unusual predictor values"...
+
+
+@dataclass(frozen=True)
+class Model:
+    response: str
+    predictors: tuple[str, ...]
+    remedies: tuple[str, ...]
+    description: str  # "log of Flu cases on Temperature and season, with robust errors"
+    equation: str
+    errors: Literal["classical", "robust", "hac", "cluster"]
+    terms: tuple[Coefficient, ...]
+    redundant: tuple[str, ...]  # labels of terms left out as exact copies of earlier ones
+    effects: tuple[Effect, ...]  # in the order of the config
+    fit: FitSummary
+    anova: tuple[AnovaRow, ...]
+    assumptions: dict[str, Finding]
+    unusual_rows: tuple[UnusualRow, ...]  # most influential first
+    without_unusual: dict[str, Interval]  # each effect per step without them, by predictor
+    set_aside: tuple[str, ...]  # the id of every row that the fit leaves out or gives no weight
+    impossible: str | None  # a sentence, if some fitted values cannot occur
+
+
+# Diagnosis and treatment
+
+
+@dataclass(frozen=True)
+class Treatment:
+    remedy: str
+    cause: str
+    action: str  # "Model the logarithm of Flu cases"
+    fixes: bool  # False if it only allows for the fault
+    outcome: str  # a sentence: what it gained, or why it lost
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    causes: tuple[str, ...]  # root causes in the declared model, the weightiest first
+    consequences: dict[str, str]  # a failed check that is no cause, and the cause behind it
+    untreated: tuple[str, ...]  # causes that the recommended model neither fixes nor allows for
+    applied: tuple[Treatment, ...]
+    rejected: tuple[Treatment, ...]
+    pin: str  # YAML that reproduces the recommended model
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reason:
+    level: Level
+    text: str  # one plain sentence
+    assumption: str | None = None  # `accept` silences the alarm for this one
+
+
+@dataclass(frozen=True)
+class Verdict:
+    effects: Level
+    predictions: Level
+    effects_reasons: tuple[Reason, ...]  # worst first; never empty
+    predictions_reasons: tuple[Reason, ...]
+
+
+# Comparisons
+
+
+@dataclass(frozen=True)
+class Rival:
+    name: str
+    description: str
+    coefficients: int
+    adj_r2: float | None
+    aic: float | None
+    error: float | None  # leave-one-out RMSE in the response's own units
+    best: bool
+    f: float | None = None  # against the declared model, where one holds the other
+    f_p: float | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rows: int
+    models: tuple[Rival, ...]  # the declared model first
+    note: str  # a sentence on the rows and scale that they share
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """What one term adds to the others, in the declared model."""
+
+    term: str
+    label: str
+    r2_gain: float
+    f: float | None
+    p: float | None
+    error_change: float | None  # in leave-one-out error without it: 0.12 is 12% worse
+    needed: bool
+
+
+@dataclass(frozen=True)
+class ControlShift:
+    """A predictor's coefficient alone, and beside the control that moves it most."""
+
+    predictor: str
+    label: str
+    control: str  # its label
+    alone: Interval
+    controlled: Interval
+    change: Literal["shrinks", "grows", "reverses", "holds"]
+
+
+@dataclass(frozen=True)
+class TwinAlternative:
+    """Another way to handle predictors that nearly repeat each other."""
+
+    name: str  # "Keep only WTI", "Combine them", "Ridge"
+    coefficients: dict[str, float]  # of the twins, by label
+    error: float | None  # leave-one-out RMSE on the model's scale
+
+
+# Unseen rows
+
+
+@dataclass(frozen=True)
+class Score:
+    rmse: float
+    mae: float
+    coverage: float | None = None  # the share of rows inside their interval
+    width: float | None = None
+
+
+@dataclass(frozen=True)
+class Miss:
+    id: str
+    actual: float
+    predicted: float
+
+
+@dataclass(frozen=True)
+class Trial:
+    method: str  # a sentence: which rows were held out
+    rows: int
+    recommended: Score
+    declared: Score
+    naive: Score
+    gain: float  # 0.4: the recommended model's RMSE is 40% below the naive guess's
+    coverage_by_range: dict[str, float]  # "low", "middle" and "high" predictions
+    worst_miss: Miss
+
+
+@dataclass(frozen=True)
+class Validation:
+    skipped: str | None  # why no rows could be held out
+    naive_guess: str = ""  # "the average", "the last known value"...
+    holdout: Trial | None = None
+    cross_validation: Trial | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Prediction:
+    inputs: dict[str, str]  # as written for readers, by label
+    value: float | None
+    low: float | None
+    high: float | None
+    note: str
+    declared: Interval | None  # what the declared model says, where it differs
+
+
+@dataclass(frozen=True)
+class Predictions:
+    count: int
+    flagged: int  # how many have a note
+    kind: Literal["mean", "median"]
+    first: tuple[Prediction, ...]  # predictions.csv has them all
+
+
+@dataclass(frozen=True)
+class Result:
+    confidence: float
+    data: DataSummary
+    declared: Model
+    recommended: Model
+    diagnosis: Diagnosis
+    verdict: Verdict
+    leading: tuple[str, ...]  # predictors of the recommended effects, the weightiest first
+    validation: Validation
+    predictions: Predictions | None
+    comparison: Comparison | None
+    contributions: tuple[Contribution, ...]
+    smaller_model: tuple[str, ...] | None  # labels of fewer terms that predict as well
+    controls: tuple[ControlShift, ...]
+    twin_alternatives: tuple[TwinAlternative, ...]
+    imputation: Imputation | None
+    schema: int = SCHEMA
+
+
+@dataclass(frozen=True)
+class GroupDifference:
+    """Whether one effect differs between the groups of a `by` report (Cochran's Q)."""
+
+    predictor: str
+    label: str
+    groups: int  # how many had an effect that could be compared
+    q: float | None
+    p: float | None
+    differs: bool | None  # None where fewer than two could
