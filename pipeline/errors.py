@@ -23,6 +23,10 @@ class DataError(PipelineError):
     """The source cannot be read, or its data cannot be modelled."""
 
 
+class TooFewRowsError(DataError):
+    """No model can be fitted. In one group of a `by` report, this does not fail the run."""
+
+
 class ConfigError(PipelineError):
     """The config or the command line is wrong."""
 

@@ -1,9 +1,14 @@
-"""The keys of a config. Every scalar arrives as text, and pydantic converts it."""
+"""The keys of a config. Every scalar arrives as text, and pydantic converts it.
+
+`json_schema.py` describes each key, for editors.
+"""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, model_validator
+
+from pipeline.config import values
 
 Assumption = Literal[
     "linearity",
@@ -39,6 +44,7 @@ RemedyName = Literal[
     "empirical_intervals",
 ]
 Frequency = Literal["day", "week", "month", "quarter", "year"]
+Alarm = Literal["unsound", "caution", "changed", Assumption]
 
 
 def _as_list(value: Any) -> Any:
@@ -46,22 +52,60 @@ def _as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _as_words(value: Any) -> Any:
+    """Where no item can hold a comma, `html, markdown` needs no brackets."""
+    return (
+        [word.strip() for word in value.split(",")] if isinstance(value, str) else _as_list(value)
+    )
+
+
 def _as_sources(value: Any) -> Any:
     return [{"path": each} if isinstance(each, str) else each for each in _as_list(value)]
 
 
 def _as_remedies(value: Any) -> Any:
-    return get_args(RemedyName) if value == "auto" else [] if value == "none" else _as_list(value)
+    return get_args(RemedyName) if value == "auto" else [] if value == "none" else _as_words(value)
+
+
+def _as_questions(value: Any) -> Any:
+    if isinstance(value, str):
+        return value
+    rows = _as_list(value)
+    cells = (cell for row in rows for cell in (row.values() if isinstance(row, dict) else [[]]))
+    if any(isinstance(cell, list | dict) for cell in cells):
+        raise ValueError(
+            "must be a file, or one item per prediction, such as `- {temperature: 30, wind: 5}`"
+        )
+    return [{name: "" if cell is None else cell for name, cell in row.items()} for row in rows]
+
+
+def _as_share(value: Any) -> Any:
+    return values.share(value) if isinstance(value, str) and value.endswith("%") else value
 
 
 Listed = BeforeValidator(_as_list)
+Words = BeforeValidator(_as_words)
 Texts = Annotated[tuple[str, ...], Listed]
+Share = Annotated[float, BeforeValidator(_as_share)]
 
 
 class Section(BaseModel):
     model_config = ConfigDict(
-        extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False
+        extra="forbid",
+        frozen=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        defer_build=True,  # only `Config` is ever validated by itself
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_default(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return {} if given is None else given
+        blank = {name for name, value in given.items() if value is None} & set(cls.model_fields)
+        fields = {name: cls.model_fields[name] for name in blank}
+        return given | {name: f.default for name, f in fields.items() if not f.is_required()}
 
 
 class Source(Section):
@@ -77,6 +121,14 @@ class Source(Section):
     time: str | None = None
     aggregate: Literal["mean", "sum", "last"] | None = None
 
+    @model_validator(mode="after")
+    def _file_or_database(self) -> Self:
+        if self.path and (self.database or self.query):
+            raise ValueError("has both a `path` and a `database` or `query`; keep one of them")
+        if not self.path and not (self.database and self.query):
+            raise ValueError("needs a `path`, or a `database` with a `query`")
+        return self
+
 
 class Column(Section):
     label: str | None = None
@@ -86,6 +138,12 @@ class Column(Section):
     reference: str | None = None
     min: float | None = None
     max: float | None = None
+
+    @model_validator(mode="after")
+    def _min_below_max(self) -> Self:
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("has a `min` above its `max`; swap them")
+        return self
 
 
 class ModelKeys(Section):
@@ -99,7 +157,7 @@ class ModelKeys(Section):
     errors: Literal["classical", "robust", "hac", "auto"] = "auto"
     # These pin a remedy.
     variance: Texts = ()
-    autoregression: Annotated[tuple[Annotated[int, Field(ge=1, le=400)], ...], Listed] = ()
+    autoregression: Annotated[tuple[Annotated[int, Field(ge=1, le=400)], ...], Words] = ()
     differences: bool = False
     robust_fit: bool = False
     exclude: Texts = ()
@@ -108,29 +166,38 @@ class ModelKeys(Section):
 
 
 class ValidationKeys(Section):
-    holdout: float = Field(0.2, gt=0, le=0.5)
-    folds: int = Field(5, ge=2, le=20)
-    seed: int = Field(0, ge=0)
+    holdout: Share = Field(default=0.2, gt=0, le=0.5)
+    folds: int = Field(default=5, ge=2, le=20)
+    seed: int = Field(default=0, ge=0)
 
 
 class Expect(Section):
-    max_age: str | None = None
-    min_rows: int | None = Field(None, ge=0)
-    max_missing: str | None = None
+    max_age: Annotated[str, values.readable_by(values.duration)] | None = None
+    min_rows: int | None = Field(default=None, ge=0)
+    max_missing: Annotated[str, values.readable_by(values.count_or_share)] | None = None
 
 
 class Email(Section):
-    to: Texts
-    sender: str = Field(alias="from")
-    server: str
+    to: Annotated[tuple[Annotated[str, values.readable_by(values.mailboxes)], ...], Listed] = Field(
+        min_length=1
+    )
+    sender: Annotated[str, values.readable_by(values.mailboxes)] = Field(alias="from")
+    server: Annotated[str, values.readable_by(values.mail_server)]
+    tls: bool = True
     user: str | None = None
     password: str | None = None
     when: Literal["always", "changed", "problem"] = "always"
 
+    @model_validator(mode="after")
+    def _whole_login(self) -> Self:
+        if bool(self.user) != bool(self.password):
+            raise ValueError("needs both `user` and `password` to log in, or neither")
+        return self
+
 
 class Config(ModelKeys):
     dataset: Annotated[tuple[Source, ...], BeforeValidator(_as_sources), Field(min_length=1)]
-    response: str
+    response: Annotated[str, Field(min_length=1)]
     predictors: Annotated[Texts, Field(min_length=1)]
     title: str | None = None
     description: str | None = None
@@ -146,15 +213,13 @@ class Config(ModelKeys):
         RemedyName
     )
     breaks: Texts = ()
-    confidence: float = Field(0.95, ge=0.5, lt=1)
-    validation: ValidationKeys = ValidationKeys()
-    predict: str | tuple[dict[str, str], ...] = ()
-    expect: Expect = Expect()
-    accept: Annotated[tuple[Assumption, ...], Listed] = ()
-    fail_on: Annotated[
-        tuple[Literal["unsound", "caution", "changed"] | Assumption, ...], Listed
-    ] = ()
-    formats: Annotated[tuple[Literal["html", "markdown"], ...], Listed] = ("html", "markdown")
+    confidence: Share = Field(default=0.95, ge=0.5, lt=1)
+    validation: ValidationKeys = ValidationKeys.model_construct()
+    predict: Annotated[str | tuple[dict[str, str], ...], BeforeValidator(_as_questions)] = ()
+    expect: Expect = Expect.model_construct()
+    accept: Annotated[tuple[Assumption, ...], Words] = ()
+    fail_on: Annotated[tuple[Alarm, ...], Words] = ()
+    formats: Annotated[tuple[Literal["html", "markdown"], ...], Words] = ("html", "markdown")
     templates: str | None = None
     email: Email | None = None
 
