@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 CURRENCIES = ("$", "€", "£", "¥")
 
@@ -44,3 +45,41 @@ def listed(items: Iterable[str], most: int = 6) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def precise(value: float, digits: int = 4) -> str:
+    """As `number`, but whole digits are never rounded to zeros: 183,457 or 0.04213."""
+    whole_digits = len(f"{abs(value):.0f}")
+    return number(value, max(digits, whole_digits) if whole_digits <= 12 else digits)
+
+
+def decimals(value: float, places: int = 2) -> str:
+    """A fixed number of places, so that a column lines up: 0.70 or −1,204.50."""
+    return f"{value:z,.{places}f}".replace("-", "−")
+
+
+def amount(size: float, unit: str = "", digits: int = 3) -> str:
+    """A difference between two quantities: $4,000, 1 year or 2 percentage points."""
+    one = number(abs(size), digits) == "1"
+    if unit == "%":
+        unit = "percentage points"
+    if one and unit.endswith(("years", "months", "weeks", "days", "hours", "points")):
+        unit = unit[:-1]
+    return quantity(size, unit, digits)
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"
+
+
+def day_and_time(moment: datetime) -> str:
+    return f"{day(moment)}, {moment:%H:%M %Z}".rstrip()
+
+
+def duration(span: timedelta) -> str:
+    """Whole days, or whole hours below two days."""
+    if span < timedelta(hours=1):
+        return "less than an hour"
+    return (
+        counted(span.days, "day") if span.days >= 2 else counted(span // timedelta(hours=1), "hour")
+    )

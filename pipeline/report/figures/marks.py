@@ -1,0 +1,156 @@
+"""Draw each kind of layer within a frame."""
+
+import numpy as np
+
+from pipeline.charts import Layer
+from pipeline.report.figures.frame import Frame
+from pipeline.report.figures.lettering import LINE, shorten, width
+from pipeline.report.figures.sheet import COLOURS, INK, PAPER, WIDTH, Sheet
+
+BAND_OPACITY = 0.16
+COLUMN_OPACITY = 0.7
+MOST_NAMES = 8
+Box = tuple[float, float, float]  # left, right, middle height
+
+
+class Marks:
+    """In a frame of rows, a layer's x runs down the page and its y across."""
+
+    def __init__(self, frame: Frame, layers: list[Layer]) -> None:
+        self.frame, self.sheet, self.layers = frame, frame.sheet, layers
+
+    def draw(self) -> None:
+        back_to_front = {
+            "band": self.band,
+            "columns": self.columns,
+            "hline": self.rule,
+            "vline": self.rule,
+            "points": self.points,
+            "line": self.line,
+            "ranges": self.ranges,
+        }
+        for kind, draw in back_to_front.items():
+            for layer in self.layers:
+                if layer.kind == kind:
+                    draw(layer)
+        taken: list[Box] = []
+        for layer in self.layers:
+            if layer.kind == "points":
+                self.names(layer, taken)
+
+    def at(self, x: np.ndarray | None, y: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+        assert x is not None and y is not None
+        frame = self.frame
+        return (frame.x(y), frame.y(x)) if frame.rows else (frame.x(x), frame.y(y))
+
+    def band(self, layer: Layer) -> None:
+        edges = np.array([*self.at(layer.x, layer.y), *self.at(layer.x, layer.upper)])
+        gaps = np.flatnonzero(np.isnan(edges).any(axis=0))
+        for piece in np.split(edges, gaps, axis=1):
+            x0, y0, x1, y1 = piece[:, ~np.isnan(piece).any(axis=0)]
+            if len(x0):
+                x, y = np.r_[x0, x1[::-1]], np.r_[y0, y1[::-1]]
+                self.sheet.area(x, y, COLOURS[layer.role], BAND_OPACITY)
+
+    def columns(self, layer: Layer) -> None:
+        assert layer.y is not None
+        foot, head = self.at(layer.x, np.zeros(len(layer.y))), self.at(layer.x, layer.y)
+        if self.frame.rows:
+            thickness = min(
+                18, 0.7 * (self.frame.bottom - self.frame.top) / len(self.frame.up.ticks)
+            )
+        else:
+            thickness = 0.85 * float(np.abs(np.diff(head[0])).min(initial=40))
+        self.sheet.strokes(foot, head, COLOURS[layer.role], thickness, opacity=COLUMN_OPACITY)
+
+    def rule(self, layer: Layer) -> None:
+        frame, colour = self.frame, COLOURS[layer.role]
+        values = layer.y if layer.kind == "hline" else layer.x
+        assert values is not None
+        if (layer.kind == "hline") != frame.rows:
+            y = frame.y(values)
+            self.sheet.strokes((frame.left, y), (frame.right, y), colour, 1.3, dashed=True)
+        else:
+            x = frame.x(values)
+            self.sheet.strokes((x, frame.top), (x, frame.bottom), colour, 1.3, dashed=True)
+
+    def points(self, layer: Layer) -> None:
+        x, y = self.at(layer.x, layer.y)
+        if layer.role == "alert":
+            rings(self.sheet, x, y)
+            return
+        size, opacity = (6.5, 0.7) if len(x) <= 80 else (4.5, 0.5) if len(x) <= 600 else (3.2, 0.3)
+        if layer.role != "data" and len(x) <= 80:
+            opacity = 1
+        # One path is evenly tinted however its dots overlap; several show where they crowd.
+        paths = 1 if opacity == 1 else 3 if len(x) <= 80 else 8
+        for start in range(min(paths, len(x))):
+            self.sheet.dots(x[start::paths], y[start::paths], COLOURS[layer.role], size, opacity)
+
+    def line(self, layer: Layer) -> None:
+        x, y = self.at(layer.x, layer.y)
+        thickness = 1.3 if layer.role in ("data", "guide") else 2.2 if len(x) <= 200 else 1.3
+        self.sheet.line(x, y, COLOURS[layer.role], thickness, is_dashed(layer, self.layers))
+
+    def ranges(self, layer: Layer) -> None:
+        colour, (x, y) = COLOURS[layer.role], self.at(layer.x, layer.y)
+        (x0, y0), (x1, y1) = self.at(layer.x, layer.lower), self.at(layer.x, layer.upper)
+        self.sheet.strokes((x0, y0), (x1, y1), colour, 2)
+        self.sheet.dots(x, y, colour, 8)
+        if layer.role in ("guide", "declared"):
+            self.sheet.dots(x, y, PAPER, 4.5)
+
+    def names(self, layer: Layer, taken: list[Box]) -> None:
+        """Put each name beside its point, where it covers no other name."""
+        points = zip(layer.names, *self.at(layer.x, layer.y), strict=False)
+        named = [(name, x, y) for name, x, y in points if name and not np.isnan(x + y)][:MOST_NAMES]
+        taken += [(x - 3, x + 3, y) for _, x, y in named]
+        for name, x, y in named:
+            label = shorten(name, 130)
+            size = width(label)
+            for left, middle in (
+                (x + 8, y),
+                (x - 8 - size, y),
+                (x - size / 2, y - LINE),
+                (x - size / 2, y + LINE),
+            ):
+                inside = (
+                    self.frame.left <= left <= WIDTH - 2 - size
+                    and self.frame.top <= middle <= self.frame.bottom - 4
+                )
+                if inside and not any(
+                    left < end and start < left + size and abs(middle - height) < LINE - 3
+                    for start, end, height in taken
+                ):
+                    self.sheet.text(left + size / 2, middle, label, "center", INK, halo=True)
+                    taken.append((left, left + size, middle))
+                    break
+
+
+def rings(sheet: Sheet, x: np.ndarray | float, y: np.ndarray | float) -> None:
+    sheet.dots(x, y, COLOURS["alert"], 9)
+    sheet.dots(x, y, PAPER, 4.5)
+
+
+def is_dashed(layer: Layer, layers: list[Layer]) -> bool:
+    overlaid = any(each.kind == "line" and each.role == "recommended" for each in layers)
+    return layer.kind != "line" or layer.role == "guide" or (layer.role == "declared" and overlaid)
+
+
+def key(sheet: Sheet, x: float, y: float, layer: Layer, layers: list[Layer]) -> None:
+    """A small sample of the layer, 18 pixels wide, for the legend."""
+    colour, ends = COLOURS[layer.role], ([x, x + 18], [y, y])
+    if layer.kind in ("band", "columns"):
+        opacity = 1.5 * BAND_OPACITY if layer.kind == "band" else COLUMN_OPACITY
+        sheet.line(*ends, colour, 11, opacity=opacity)
+    elif layer.kind == "points" and layer.role == "alert":
+        rings(sheet, x + 11, y)
+    elif layer.kind == "points":
+        sheet.dots(x + 11, y, colour, 7)
+    elif layer.kind == "ranges":
+        sheet.line(*ends, colour, 2)
+        sheet.dots(x + 9, y, colour, 8)
+        if layer.role in ("guide", "declared"):
+            sheet.dots(x + 9, y, PAPER, 4.5)
+    else:
+        sheet.line(*ends, colour, 1.8, is_dashed(layer, layers))

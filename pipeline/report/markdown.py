@@ -1,0 +1,23 @@
+"""Keep text literal in GitHub's Markdown."""
+
+import re
+
+from markupsafe import Markup
+
+# Only what could be read as markup is escaped, so that the source stays readable.
+INLINE = re.compile(r"[\\`*\[\]|$~]|<(?! )|(?<! )>|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#+$")
+LINE_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[#>]|[+=-][ =-]|[+=-]$))")
+
+
+def literal(value: object) -> Markup:
+    """Escape one value for one line. What is already markup passes through."""
+    if isinstance(value, Markup):
+        return value
+    line = INLINE.sub(lambda found: "\\" + found[0], " ".join(str(value).split()))
+    return Markup(LINE_START.sub(lambda found: found[0] + "\\", line))
+
+
+def fenced(code: str, language: str) -> Markup:
+    """A code block whose fence is longer than any run of backticks inside it."""
+    fence = "`" * (1 + max(len(run) for run in ["``", *re.findall("`+", code)]))
+    return Markup(f"{fence}{language}\n{code.strip()}\n{fence}")

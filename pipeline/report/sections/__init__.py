@@ -1,0 +1,1 @@
+"""The words and tables of a report, one file for each section."""
