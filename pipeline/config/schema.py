@@ -47,30 +47,28 @@ Frequency = Literal["day", "week", "month", "quarter", "year"]
 Alarm = Literal["unsound", "caution", "changed", Assumption]
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     """People write `predictors: temperature` for a list of one."""
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _as_words(value: Any) -> Any:
+def as_words(value: Any) -> Any:
     """Where no item can hold a comma, `html, markdown` needs no brackets."""
-    return (
-        [word.strip() for word in value.split(",")] if isinstance(value, str) else _as_list(value)
-    )
+    return [word.strip() for word in value.split(",")] if isinstance(value, str) else as_list(value)
 
 
-def _as_sources(value: Any) -> Any:
-    return [{"path": each} if isinstance(each, str) else each for each in _as_list(value)]
+def as_sources(value: Any) -> Any:
+    return [{"path": each} if isinstance(each, str) else each for each in as_list(value)]
 
 
-def _as_remedies(value: Any) -> Any:
-    return get_args(RemedyName) if value == "auto" else [] if value == "none" else _as_words(value)
+def as_remedies(value: Any) -> Any:
+    return get_args(RemedyName) if value == "auto" else [] if value == "none" else as_words(value)
 
 
-def _as_questions(value: Any) -> Any:
+def as_questions(value: Any) -> Any:
     if isinstance(value, str):
         return value
-    rows = _as_list(value)
+    rows = as_list(value)
     cells = (cell for row in rows for cell in (row.values() if isinstance(row, dict) else [[]]))
     if any(isinstance(cell, list | dict) for cell in cells):
         raise ValueError(
@@ -79,14 +77,14 @@ def _as_questions(value: Any) -> Any:
     return [{name: "" if cell is None else cell for name, cell in row.items()} for row in rows]
 
 
-def _as_share(value: Any) -> Any:
+def as_share(value: Any) -> Any:
     return values.share(value) if isinstance(value, str) and value.endswith("%") else value
 
 
-Listed = BeforeValidator(_as_list)
-Words = BeforeValidator(_as_words)
+Listed = BeforeValidator(as_list)
+Words = BeforeValidator(as_words)
 Texts = Annotated[tuple[str, ...], Listed]
-Share = Annotated[float, BeforeValidator(_as_share)]
+Share = Annotated[float, BeforeValidator(as_share)]
 
 
 class Section(BaseModel):
@@ -196,7 +194,7 @@ class Email(Section):
 
 
 class Config(ModelKeys):
-    dataset: Annotated[tuple[Source, ...], BeforeValidator(_as_sources), Field(min_length=1)]
+    dataset: Annotated[tuple[Source, ...], BeforeValidator(as_sources), Field(min_length=1)]
     response: Annotated[str, Field(min_length=1)]
     predictors: Annotated[Texts, Field(min_length=1)]
     title: str | None = None
@@ -209,13 +207,11 @@ class Config(ModelKeys):
     columns: dict[str, Column] = {}
     missing: Literal["drop", "impute", "fail"] = "drop"
     models: dict[str, ModelKeys] = {}
-    remedies: Annotated[tuple[RemedyName, ...], BeforeValidator(_as_remedies)] = get_args(
-        RemedyName
-    )
+    remedies: Annotated[tuple[RemedyName, ...], BeforeValidator(as_remedies)] = get_args(RemedyName)
     breaks: Texts = ()
     confidence: Share = Field(default=0.95, ge=0.5, lt=1)
     validation: ValidationKeys = ValidationKeys.model_construct()
-    predict: Annotated[str | tuple[dict[str, str], ...], BeforeValidator(_as_questions)] = ()
+    predict: Annotated[str | tuple[dict[str, str], ...], BeforeValidator(as_questions)] = ()
     expect: Expect = Expect.model_construct()
     accept: Annotated[tuple[Assumption, ...], Words] = ()
     fail_on: Annotated[tuple[Alarm, ...], Words] = ()

@@ -1,0 +1,59 @@
+"""`--check`: try configs against their data, and write nothing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pipeline import process
+from pipeline.config.loading import load_config
+from pipeline.config.schema import Config
+from pipeline.console import Console
+from pipeline.errors import ConfigError, PipelineError, TooFewRowsError
+from pipeline.formats import counted
+from pipeline.publish.expect import breach, measure
+from pipeline.publish.folder import ReportFolder
+
+
+def check_configs(paths: Sequence[Path], out: Path, console: Console) -> None:
+    named: dict[str, Path] = {}
+    for path in paths:
+        config = None
+        try:
+            config = load_config(path)
+            if (first := named.setdefault(config.name, path)) != path:
+                raise ConfigError(f"{first} has the same name; rename one of them")
+            ReportFolder(out / config.name).claim(path)
+            _check(config, path, console)
+        except Exception as error:
+            console.error(error, path, config)
+
+
+def _check(config: Config, path: Path, console: Console) -> None:
+    with process.importing():
+        from pipeline.analysis.analyse import check
+        from pipeline.publish.mail import route_of
+        from pipeline.reading import read
+        from pipeline.report.render import check_templates
+
+    check_templates(config)
+    if config.email:
+        route_of(config.email)
+    _, tables = read(config)
+    errors: dict[str | None, PipelineError] = {}
+    for group, table in tables.items():
+        try:
+            facts = measure(table, config)
+            if facts and (stale := breach(facts, config.expect, age_only=True)):
+                raise stale
+            check(table, config)
+        except PipelineError as error:
+            errors[group] = error
+    if len(errors) == len(tables):
+        raise next(iter(errors.values()))
+    faults = {group: e for group, e in errors.items() if not isinstance(e, TooFewRowsError)}
+    for group, fault in faults.items():
+        console.error(fault, path, config, f"{config.by} `{group}`")
+    if not faults:
+        size = counted(sum(len(table.frame) for table in tables.values()), "row")
+        size += f" in {counted(len(tables), 'group')}" if config.by else ""
+        size += f", {len(errors):,} with too few rows" if errors else ""
+        console.say(f"valid, {size}: {path}")

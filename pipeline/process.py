@@ -1,0 +1,81 @@
+"""Settings for the command's own process, and pools of processes that end with it."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+
+# A forked worker starts with its parent's imports. Only on Linux are system libraries safe to fork.
+CAN_FORK = sys.platform == "linux"
+BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+def set_up(out: Path | None, verbose: bool) -> None:
+    """Call before NumPy and matplotlib are imported, since they read the environment then."""
+    # One thread also gives the same sums, to the last digit, on any number of cores.
+    os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
+    os.environ["MPLBACKEND"] = "agg"
+    if out and "MPLCONFIGDIR" not in os.environ and not _home_is_writable():
+        # Otherwise matplotlib would search the system's fonts again on every run.
+        os.environ["MPLCONFIGDIR"] = str(out / ".pipeline-fonts")
+    if not verbose:  # cron mails whatever reaches stderr
+        os.environ["PYTHONWARNINGS"] = "ignore"
+        warnings.simplefilter("ignore")
+        logging.disable()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+def _home_is_writable() -> bool:
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib raises for a user with no home)
+    return home.is_absolute() and os.access(home, os.W_OK) and home.is_dir()
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Keep the collector off what imports create, now and later, in forked workers too."""
+    gc.disable()
+    loaded = len(sys.modules)
+    try:
+        yield
+    finally:
+        if len(sys.modules) > loaded:
+            gc.freeze()
+        gc.enable()
+
+
+def pool(size: int) -> "ProcessPoolExecutor":
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
+    return ProcessPoolExecutor(size, context, initializer=_follow_parent)
+
+
+def _follow_parent() -> None:
+    """End this worker when its parent ends, even by a kill that it cannot pass on."""
+    import multiprocessing
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()

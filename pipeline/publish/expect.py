@@ -1,0 +1,108 @@
+"""Hold the data to `expect`. The facts are stored, so an unchanged run can check them again."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from pipeline.config import values
+from pipeline.config.paths import local_files
+from pipeline.config.schema import Config, Expect
+from pipeline.errors import ConfigError, DataError
+from pipeline.formats import counted, percent
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pipeline.data.table import Table
+
+
+@dataclass(frozen=True)
+class Facts:
+    usable: int
+    missing: int  # rows with a missing value, and periods with no row
+    expected: int  # the rows that there would be with none missing
+    ends: datetime | None  # in local time; set only with `max_age`
+    ends_with: str  # completes "the data is stale: ..."
+
+
+def expects_something(expect: Expect) -> bool:
+    return any(value is not None for _, value in expect)
+
+
+def measure(table: Table, config: Config) -> Facts | None:
+    if not expects_something(config.expect):
+        return None
+    from pipeline.publish.rows import has_values
+
+    answered = has_values(table, [config.response])
+    complete = answered & has_values(table, [*config.predictors, config.weights, config.cluster])
+    usable = answered if config.missing == "impute" else complete
+    rows, absent = len(table.frame), 0
+    if table.time and table.calendar and answered.any():
+        # Rows after the last known response wait for a prediction; they are not missing.
+        times = table.frame[table.time]
+        times = times[times <= times[answered].max()]
+        periods = table.calendar.periods(times)
+        rows, absent = len(times), int(periods.max() - periods.min() + 1 - len(set(periods)))
+    ends, ends_with = _end(table, usable, config) if config.expect.max_age else (None, "")
+    missing = rows - int(complete.sum()) + absent
+    return Facts(int(usable.sum()), missing, rows + absent, ends, ends_with)
+
+
+def breach(facts: Facts, expect: Expect, age_only: bool = False) -> DataError | None:
+    """The first expectation that the data breaks. A group is held to `max_age` alone."""
+
+    def broken(key: str, finding: str) -> DataError:
+        limit = f"`{key}` is {getattr(expect, key)}"
+        return DataError(f"{finding}, and {limit}; check the source", ("expect", key))
+
+    if expect.max_age and facts.ends:
+        age = datetime.now() - facts.ends
+        if age > values.duration(expect.max_age):
+            ago = counted(age.days, "day") if age.days > 1 else counted(_hours(age), "hour")
+            return broken("max_age", f"the data is stale: {facts.ends_with} {ago} ago")
+    if age_only:
+        return None
+    if expect.min_rows is not None and facts.usable < expect.min_rows:
+        return broken("min_rows", f"the data has only {counted(facts.usable, 'usable row')}")
+    if expect.max_missing:
+        limit = values.count_or_share(expect.max_missing)
+        share = facts.missing / max(facts.expected, 1)
+        if (facts.missing if isinstance(limit, int) else share) > limit:
+            gaps = f"{facts.missing:,} of {facts.expected:,} rows ({percent(share)})"
+            return broken("max_missing", f"the data has gaps: {gaps} absent or lacking a value")
+    return None
+
+
+def _hours(age: timedelta) -> int:
+    return age // timedelta(hours=1)
+
+
+def _end(table: Table, usable: pd.Series, config: Config) -> tuple[datetime | None, str]:
+    """When the last usable period ended or, without dates, when the file was saved."""
+    calendar = table.calendar
+    if not (table.time and calendar) or (calendar.unit == "number" and calendar.period != "year"):
+        files = local_files(config.model_copy(update={"predict": ()}))
+        if files is None:
+            raise ConfigError(
+                "`max_age` needs dates to judge a URL or a database by; set `time` to their column",
+                ("expect", "max_age"),
+            )
+        saved = min(file.stat().st_mtime for file in files)
+        return datetime.fromtimestamp(saved), "the file was last saved"
+    times = table.frame[table.time][usable]
+    if times.empty:
+        return None, ""
+    # One mistyped date in the future must not make old data look fresh.
+    tomorrow = datetime.now() + timedelta(days=1)
+    past = times[times <= (tomorrow.year if calendar.unit == "number" else tomorrow)]
+    last = (times if past.empty else past).tail(1)
+    if calendar.unit == "number":
+        ends = datetime(int(last.item()) + 1, 1, 1)
+    else:
+        unit = {"year": "Y", "quarter": "Q", "month": "M", "week": "D", "day": "D"}
+        period = last.item().to_period(unit.get(calendar.period, "s"))
+        ends = (period + 1).start_time.to_pydatetime()
+    return ends, f"its last usable row, {calendar.labels(last).item()}, ended"

@@ -1,0 +1,79 @@
+"""Change several files in a folder together, so that a kill or a full disk harms none.
+
+Everything is first written to a hidden folder. Renaming that to `ready` is the point of no
+return: before it the old files stand, and after it `recover` moves the new ones in, in this run
+or the next. The caller holds the folder's lock.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+
+STAGING = ".pipeline-staging"
+
+
+def lock_of(folder: Path) -> BaseFileLock:
+    """The system's own lock, which ends with the process that holds it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return FileLock(folder / ".pipeline-lock")
+
+
+def commit(folder: Path, files: Mapping[str, bytes], remove: Iterable[str] = ()) -> None:
+    staging = folder / STAGING
+    recover(folder)
+    try:
+        for name, content in files.items():
+            _stage(staging, staging / "new" / name, content)
+        _stage(staging, staging / "remove", json.dumps(list(remove)).encode())
+        (staging / "new").rename(staging / "ready")
+    except OSError as error:
+        shutil.rmtree(staging, ignore_errors=True)
+        raise OSError(error.errno, error.strerror, str(folder)) from error
+    recover(folder)
+
+
+def recover(folder: Path) -> None:
+    """Finish a change that is ready, and drop one that is not."""
+    staging = folder / STAGING
+    if not staging.exists():
+        return
+    if (staging / "ready").exists():
+        _move_into(folder, staging / "ready")
+        for name in json.loads((staging / "remove").read_bytes()):
+            _remove(folder, name)
+        (staging / "ready").rmdir()
+    shutil.rmtree(staging)
+
+
+def _stage(staging: Path, path: Path, content: bytes) -> None:
+    # A plain `open` and `mkdir`, unlike tempfile's, respect the umask and the folder's group.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with (staging / "part").open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    (staging / "part").replace(path)
+
+
+def _move_into(target: Path, source: Path) -> None:
+    # Folders go first, so that a page never arrives before its figures.
+    for path in sorted(source.iterdir(), key=Path.is_file):
+        if path.is_dir() and (target / path.name).is_dir():
+            _move_into(target / path.name, path)
+            path.rmdir()
+        else:
+            path.replace(target / path.name)
+
+
+def _remove(folder: Path, name: str) -> None:
+    path = folder / name
+    if path.parent.resolve().is_relative_to(folder.resolve()):
+        path.unlink(missing_ok=True)
+        if path.parent != folder:
+            with suppress(OSError):  # it still holds something
+                path.parent.rmdir()

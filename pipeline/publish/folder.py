@@ -1,0 +1,193 @@
+"""One report's folder: what it holds, whether that is current, and how it is replaced."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from pipeline.errors import ConfigError, PipelineError
+from pipeline.pages import Failure
+from pipeline.publish.expect import Facts
+from pipeline.publish.files import commit, recover
+from pipeline.publish.records import read_record, record_bytes
+from pipeline.results import GroupDifference, Level, Result
+
+STATUS = "status.json"
+RESULTS = "results.json"
+SUFFIXES: dict[str, Literal[".html", ".md"]] = {"html": ".html", "markdown": ".md"}
+GONE = "this group is no longer among the rows that the config selects"
+
+
+@dataclass(frozen=True)
+class Content:
+    """What the last good run made."""
+
+    made_at: datetime
+    digest: str  # as in its history entry
+    headline: str
+    summary: str  # for mail
+    effects: Level
+    predictions: Level
+
+    @property
+    def verdict(self) -> str:
+        return f"effects {self.effects}, predictions {self.predictions}"
+
+
+@dataclass(frozen=True)
+class Status:
+    title: str
+    group: str | None = None  # the value of `by`
+    config: str = ""  # the way to it from this folder; a group has none
+    content: Content | None = None
+    failure: Failure | None = None
+    too_few_rows: bool = False  # the failure will stand until the data changes
+    files: dict[str, int] = field(default_factory=dict)  # all that we wrote but history; by size
+    groups: tuple[str, ...] = ()  # their folders
+    inputs: str | None = None  # a digest of the setup and the data files
+    source: str = ""  # a digest of the setup and the rows as read
+    facts: Facts | None = None
+    mailed: str = ""  # a digest of what the last mail told
+    mail_owed: bool = False
+    schema: int = 1
+
+
+@dataclass(frozen=True)
+class GroupSummary:
+    value: str
+    folder: str
+    problem: str | None
+    verdict: dict[str, Level] | None
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The `results.json` of a `by` report. Each group's folder has its own, in full."""
+
+    by: str
+    groups: tuple[GroupSummary, ...]
+    differences: tuple[GroupDifference, ...]
+    schema: int = 1
+
+
+class ReportFolder:
+    """Whoever changes one holds its lock or, for a group, the lock of the folder above."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.status = self._read_status()
+        self.rewritten = False  # by this run
+
+    @classmethod
+    def recovered(cls, path: Path) -> "ReportFolder":
+        """Open a folder in order to change it, first finishing what a killed run left."""
+        recover(path)
+        return cls(path)
+
+    @property
+    def page(self) -> str | None:
+        pages = (self.path.name + suffix for suffix in SUFFIXES.values())
+        return next((page for page in pages if page in self.status.files), None)
+
+    @property
+    def location(self) -> Path:
+        """What a reader should open."""
+        return self.path / (self.page or (RESULTS if RESULTS in self.status.files else STATUS))
+
+    def result(self) -> Result | None:
+        return read_record(self.path / RESULTS, Result)
+
+    def is_whole(self) -> bool:
+        """Whether the last run ended as another would, and all that it wrote is still here."""
+        if self.status.failure and not self.status.too_few_rows:
+            return False
+        try:
+            sizes = {name: (self.path / name).stat().st_size for name in self.status.files}
+        except OSError:
+            return False
+        return sizes == self.status.files
+
+    def claim(self, config: Path) -> None:
+        """Refuse a config if this is the report of another one, which still exists."""
+        owner = self.path / self.status.config
+        if self.status.config and owner.is_file() and not self.belongs_to(config):
+            raise ConfigError(
+                f"{self.path} holds the report of {os.path.normpath(owner)}, which has the same "
+                "name; rename one config, or give it another `--out`"
+            )
+
+    def belongs_to(self, config: Path) -> bool:
+        owner = self.path / self.status.config
+        same_file = owner.is_file() and config.exists() and owner.samefile(config)
+        return same_file or self.status.config == self.way_to(config)
+
+    def way_to(self, config: Path) -> str:
+        """Relative, so that a project can be moved or copied together with its reports."""
+        return os.path.relpath(config, self.path.resolve())
+
+    def publish(
+        self, status: Status, outputs: Mapping[str, bytes], history: Mapping[str, bytes]
+    ) -> None:
+        """Replace the report, and remove what only the last one had."""
+        sizes = {name: len(content) for name, content in outputs.items()}
+        status = replace(status, files=sizes, too_few_rows=False)
+        self._commit(status, {**outputs, **history}, self.status.files.keys() - sizes.keys())
+        self.rewritten = True
+
+    def update(self, status: Status) -> None:
+        if status != self.status:
+            self._commit(status, {})
+
+    def fail(self, status: Status, reason: str, at: datetime, formats: Collection[str]) -> None:
+        """Put a notice on the stored pages or, where there are none, make a page of it."""
+        failure = Failure(at, reason, status.content.made_at if status.content else None)
+        pages = {}
+        for kind, suffix in SUFFIXES.items():
+            path = self.path / (self.path.name + suffix)
+            stored = path.read_bytes() if path.name in status.files and path.exists() else None
+            if stored or (kind in formats and not path.exists()):
+                from pipeline.report.render import with_failure
+
+                pages[path.name] = with_failure(stored, suffix, status.title, failure)
+        sizes = status.files | {name: len(page) for name, page in pages.items()}
+        self._commit(replace(status, failure=failure, files=sizes), pages)
+        self.rewritten = True
+
+    def fail_groups(self, reason: str, at: datetime, sparing: Iterable[str] = ()) -> None:
+        """Put a notice on the page of each group that has a folder here, but for those named."""
+        names = {status.parent.name for status in self.path.glob(f"*/{STATUS}")}
+        for name in names.difference(sparing):
+            group = ReportFolder.recovered(self.path / name)
+            status = group.status
+            if status.group is not None and not (status.failure and status.failure.reason == GONE):
+                group.fail(replace(status, too_few_rows=False), reason, at, ())
+
+    def _commit(
+        self, status: Status, files: Mapping[str, bytes], remove: Collection[str] = ()
+    ) -> None:
+        for name in files:
+            if name not in self.status.files and "/" not in name and (self.path / name).exists():
+                raise foreign_file(self.path / name)
+        if not (self.status.files or self.status.title) and (self.path / STATUS).exists():
+            raise foreign_file(self.path / STATUS)
+        commit(self.path, {**files, STATUS: record_bytes(status)}, remove)
+        self.status = status
+
+    def _read_status(self) -> Status:
+        if status := read_record(self.path / STATUS, Status):
+            return status
+        if not (self.result() or read_record(self.path / RESULTS, Overview)):
+            return Status(title="")
+        # The report is ours, but its status is lost. No size matches, so all will be made again.
+        pages = [self.path.name + suffix for suffix in SUFFIXES.values()]
+        names = [*pages, RESULTS, "rows.csv", "predictions.csv"]
+        return Status(title="", files={name: -1 for name in names if (self.path / name).exists()})
+
+
+def foreign_file(path: Path) -> PipelineError:
+    return PipelineError(
+        f"{path} was not written by the pipeline, so it is left as it is; "
+        "move it, or choose another `--out`"
+    )

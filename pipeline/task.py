@@ -1,0 +1,94 @@
+"""The work of one report. It reads and writes no file of the user's, so it can run anywhere."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import numpy as np
+
+from pipeline.analysis.analyse import Analysis, analyse
+from pipeline.config.schema import Config
+from pipeline.data.table import Table
+from pipeline.pages import Changes
+from pipeline.publish.changes import compare, conclusions_of, score, with_paths
+from pipeline.publish.fingerprint import config_digest, digest
+from pipeline.publish.folder import RESULTS, Content
+from pipeline.publish.history import LEDGER, OPEN_PREDICTIONS, Entry, Past
+from pipeline.publish.records import record_bytes
+from pipeline.publish.rows import Ledger
+from pipeline.publish.spreadsheet import csv_bytes
+from pipeline.report.render import headline, report_files, summary_text
+from pipeline.results import Result
+
+Render = Callable[..., dict[str, bytes]]  # `report_files`, here or in another process
+
+
+@dataclass(frozen=True)
+class Task:
+    config: Config
+    name: str
+    group: str | None
+    table: Table
+    row_digests: np.ndarray
+    past: Past
+    made_at: datetime
+
+
+@dataclass(frozen=True)
+class Product:
+    result: Result
+    content: Content
+    outputs: dict[str, bytes]
+    history: dict[str, bytes]  # empty if the last entry already has this content
+    news: Changes | None  # what this very run changed
+
+
+def make(task: Task, render: Render = report_files) -> Product:
+    config, past = task.config, task.past
+    analysis = analyse(task.table, config)
+    result = analysis.result
+    with ThreadPoolExecutor(1) as background:  # pyarrow writes without holding the interpreter
+        rows = background.submit(csv_bytes, analysis.rows)
+        outputs = {RESULTS: record_bytes(result)}
+        if analysis.predictions is not None:
+            outputs["predictions.csv"] = csv_bytes(analysis.predictions)
+        keys = config_digest(config)
+        entry = Entry(
+            task.made_at, digest(keys, task.row_digests.tobytes(), *outputs.values()), keys
+        )
+        entries = past.entries
+        history: dict[str, bytes] = {}
+        if not past.ends_with(entry.content):
+            entry, history = _compared(entry, task, analysis)
+            entries = (*entries, entry)
+        changes = with_paths(entries)
+        if analysis.charts:
+            outputs |= render(
+                config, result, analysis.charts, task.made_at, changes, task.name, task.group
+            )
+        outputs["rows.csv"] = rows.result()
+    if history:
+        history |= past.entry_files(entry, outputs)
+    content = Content(
+        task.made_at,
+        entry.content,
+        headline(result),
+        summary_text(config, result, changes),
+        result.verdict.effects,
+        result.verdict.predictions,
+    )
+    return Product(result, content, outputs, history, entry.changes)
+
+
+def _compared(entry: Entry, task: Task, analysis: Analysis) -> tuple[Entry, dict[str, bytes]]:
+    """Complete a new entry. Return it, with the files that the next run will compare against."""
+    table, past, response = task.table, task.past, task.config.response
+    ledger = Ledger.of(table, task.row_digests, response)
+    scored, waiting = score(past.predictions, analysis, table, response, task.made_at)
+    entry = replace(entry, conclusions=conclusions_of(analysis.result, table))
+    if past.entries:
+        entry = replace(
+            entry, changes=compare(past.entries[-1], entry, past.ledger, ledger, scored)
+        )
+    return entry, {LEDGER: ledger.stored(), OPEN_PREDICTIONS: record_bytes(waiting)}
