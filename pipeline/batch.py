@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
-from pipeline import process
+from pipeline import clock, process
 from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.console import Console, reason_for
@@ -36,7 +35,7 @@ def run_configs(paths: Sequence[Path], options: Options, console: Console) -> No
         console.close()
         try:
             if (configs and options.out.is_dir()) or (options.out / "index.html").exists():
-                update_index(options.out, datetime.now().astimezone())
+                update_index(options.out, clock.now())
         except Exception as error:
             console.error(error, options.out / "index.html")
 
@@ -87,7 +86,7 @@ def _mark_unreadable(path: Path, home: Path, reason: str) -> None:
     with lock_of(home).acquire(blocking=False):
         folder = ReportFolder.recovered(home)
         if folder.belongs_to(path):
-            now = datetime.now().astimezone()
+            now = clock.now()
             reason = f"its config, {path.name}, cannot be used: {reason}"
             folder.fail(folder.status, reason, now, ())
             folder.fail_groups(reason, now)

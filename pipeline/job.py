@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import Timeout
 
-from pipeline import process
+from pipeline import clock, process
 from pipeline.config.schema import Config
 from pipeline.console import ALARM, LOCKED, Console, reason_for
 from pipeline.formats import listed
@@ -30,7 +29,7 @@ class Job:
         self.path = path
         self.console = console
         self.home = out / config.name
-        self.now = datetime.now().astimezone().replace(microsecond=0)
+        self.now = clock.now()
         self.reports: list[Report] = []  # the config's own, or one for each group
         self.waiting = 0
         self.holds_lock = False

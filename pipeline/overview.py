@@ -65,9 +65,13 @@ def refresh_overview(run: Run, folder: ReportFolder, reports: Sequence[Report]) 
 
 def _failure(run: Run, reports: Sequence[Report]) -> Failure | None:
     """For the index. The overview itself is current, and names each group's problem."""
-    failed = [f"`{report.group}`" for report in reports if report.error]
-    reason = f"{len(failed):,} of {counted(len(reports), 'group')} failed: {listed(failed)}"
-    return Failure(run.now, reason, run.now) if failed else None
+    failed = [report for report in reports if report.error]
+    if not failed:
+        return None
+    names = listed(f"`{report.group}`" for report in failed)
+    reason = f"{len(failed):,} of {counted(len(reports), 'group')} failed ({names}), not the rest"
+    contents = (report.folder.status.content for report in failed)
+    return Failure(run.now, reason, min((c.made_at for c in contents if c), default=None))
 
 
 def _group(run: Run, report: Report) -> Group:

@@ -4,7 +4,6 @@ from pipeline.config.schema import Config
 from pipeline.data.groups import split
 from pipeline.data.load import load
 from pipeline.data.table import Table
-from pipeline.errors import DataError
 from pipeline.publish.expect import Facts, breach, measure
 
 
@@ -16,6 +15,4 @@ def read(config: Config) -> tuple[Facts | None, dict[str | None, Table]]:
         raise broken
     if not config.by:
         return facts, {None: table}
-    if groups := split(table, config):
-        return facts, dict(groups.items())
-    raise DataError(f"no row has a value for `{config.by}`; check `by`", ("by",))
+    return facts, dict(split(table, config).items())

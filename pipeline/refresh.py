@@ -67,7 +67,6 @@ class Report:
     ) -> None:
         """Call `then` once the report is settled, whether now or when its task comes back."""
         from pipeline.publish.history import read_past
-        from pipeline.publish.rows import row_digests, table_digest
         from pipeline.task import Task
 
         def receive(made: Future[Product]) -> None:
@@ -86,11 +85,11 @@ class Report:
                 status = replace(status, facts=measure(table, run.config))
             if status.facts and (stale := breach(status.facts, run.config.expect, age_only=True)):
                 raise stale
-            rows = row_digests(table.frame)
-            status = replace(status, source=digest(run.setup, table_digest(table, rows)))
+            as_read = (table.hash, table.rows_read, table.header, table.left_out, table.notes)
+            status = replace(status, source=digest(run.setup, repr(as_read)))
             if run.force or status.source != folder.status.source or not folder.is_whole():
                 past = read_past(folder.path)
-                task = Task(run.config, folder.path.name, self.group, table, rows, past, run.now)
+                task = Task(run.config, folder.path.name, self.group, table, past, run.now)
                 workers.submit(task, receive)
                 return
             folder.update(status)

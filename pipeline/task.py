@@ -5,8 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-import numpy as np
-
 from pipeline.analysis.analyse import Analysis, analyse
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
@@ -30,7 +28,6 @@ class Task:
     name: str
     group: str | None
     table: Table
-    row_digests: np.ndarray
     past: Past
     made_at: datetime
 
@@ -54,9 +51,7 @@ def make(task: Task, render: Render = report_files) -> Product:
         if analysis.predictions is not None:
             outputs["predictions.csv"] = csv_bytes(analysis.predictions)
         keys = config_digest(config)
-        entry = Entry(
-            task.made_at, digest(keys, task.row_digests.tobytes(), *outputs.values()), keys
-        )
+        entry = Entry(task.made_at, digest(keys, *outputs.values()), keys)
         entries = past.entries
         history: dict[str, bytes] = {}
         if not past.ends_with(entry.content):
@@ -84,7 +79,7 @@ def make(task: Task, render: Render = report_files) -> Product:
 def _compared(entry: Entry, task: Task, analysis: Analysis) -> tuple[Entry, dict[str, bytes]]:
     """Complete a new entry. Return it, with the files that the next run will compare against."""
     table, past, response = task.table, task.past, task.config.response
-    ledger = Ledger.of(table, task.row_digests, response)
+    ledger = Ledger.of(table, response)
     scored, waiting = score(past.predictions, analysis, table, response, task.made_at)
     entry = replace(entry, conclusions=conclusions_of(analysis.result, table))
     if past.entries:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
+from pipeline import clock
 from pipeline.config import values
 from pipeline.config.paths import local_files
 from pipeline.config.schema import Config, Expect
 from pipeline.errors import ConfigError, DataError
-from pipeline.formats import counted, percent
+from pipeline.formats import counted, duration, percent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +35,7 @@ def expects_something(expect: Expect) -> bool:
 def measure(table: Table, config: Config) -> Facts | None:
     if not expects_something(config.expect):
         return None
+    from pipeline.data.calendar import distinct
     from pipeline.publish.rows import has_values
 
     answered = has_values(table, [config.response])
@@ -45,7 +47,7 @@ def measure(table: Table, config: Config) -> Facts | None:
         times = table.frame[table.time]
         times = times[times <= times[answered].max()]
         periods = table.calendar.periods(times)
-        rows, absent = len(times), int(periods.max() - periods.min() + 1 - len(set(periods)))
+        rows, absent = len(times), int(periods.max() - periods.min() + 1 - len(distinct(periods)))
     ends, ends_with = _end(table, usable, config) if config.expect.max_age else (None, "")
     missing = rows - int(complete.sum()) + absent
     return Facts(int(usable.sum()), missing, rows + absent, ends, ends_with)
@@ -59,10 +61,9 @@ def breach(facts: Facts, expect: Expect, age_only: bool = False) -> DataError | 
         return DataError(f"{finding}, and {limit}; check the source", ("expect", key))
 
     if expect.max_age and facts.ends:
-        age = datetime.now() - facts.ends
+        age = clock.now().replace(tzinfo=None) - facts.ends
         if age > values.duration(expect.max_age):
-            ago = counted(age.days, "day") if age.days > 1 else counted(_hours(age), "hour")
-            return broken("max_age", f"the data is stale: {facts.ends_with} {ago} ago")
+            return broken("max_age", f"the data is stale: {facts.ends_with} {duration(age)} ago")
     if age_only:
         return None
     if expect.min_rows is not None and facts.usable < expect.min_rows:
@@ -74,10 +75,6 @@ def breach(facts: Facts, expect: Expect, age_only: bool = False) -> DataError | 
             gaps = f"{facts.missing:,} of {facts.expected:,} rows ({percent(share)})"
             return broken("max_missing", f"the data has gaps: {gaps} absent or lacking a value")
     return None
-
-
-def _hours(age: timedelta) -> int:
-    return age // timedelta(hours=1)
 
 
 def _end(table: Table, usable: pd.Series, config: Config) -> tuple[datetime | None, str]:
@@ -96,7 +93,7 @@ def _end(table: Table, usable: pd.Series, config: Config) -> tuple[datetime | No
     if times.empty:
         return None, ""
     # One mistyped date in the future must not make old data look fresh.
-    tomorrow = datetime.now() + timedelta(days=1)
+    tomorrow = clock.now().replace(tzinfo=None) + timedelta(days=1)
     past = times[times <= (tomorrow.year if calendar.unit == "number" else tomorrow)]
     last = (times if past.empty else past).tail(1)
     if calendar.unit == "number":

@@ -36,8 +36,8 @@ def _write(path: Path, now: datetime) -> None:
         return
     if stored and STAMP not in stored:
         raise foreign_file(path)
-    # The hour is in the digest because the page gives each report's age.
-    made_from = digest(code_digest(), record_bytes(entries), f"{now:%F %H}")
+    # The date is in the digest because the page gives each report's age.
+    made_from = digest(code_digest(), record_bytes(entries), f"{now:%F}")
     stamp = STAMP + f"{made_from} -->\n".encode()
     if not stored.endswith(stamp):
         from pipeline.report.render import index_page

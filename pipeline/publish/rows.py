@@ -9,7 +9,6 @@ import pandas as pd
 
 from pipeline.config.terms import parse_term
 from pipeline.data.table import Table
-from pipeline.publish.fingerprint import digest
 
 NAMED_ROWS = 10
 
@@ -29,18 +28,11 @@ def has_values(table: Table, terms: Iterable[str | None]) -> pd.Series:
     return frame[[name for name in frame if name in used]].notna().all(axis=1)
 
 
-def row_digests(frame: pd.DataFrame) -> np.ndarray:
+def _row_digests(frame: pd.DataFrame) -> np.ndarray:
     """One number per row, the same whatever the order of the columns or the unit of dates."""
     dates = {name: "datetime64[us]" for name in frame if frame[name].dtype.kind == "M"}
     ordered = frame.astype(dates)[sorted(frame)]
     return pd.util.hash_pandas_object(ordered, index=False).to_numpy()
-
-
-def table_digest(table: Table, rows: np.ndarray) -> str:
-    """Of everything in a table that can reach its report."""
-    asked = "" if table.asked is None else table.asked.to_csv()
-    facts = (table.rows_read, table.hash, table.time, table.left_out, table.notes)
-    return digest(rows.tobytes(), table.frame.index.to_numpy().tobytes(), asked, repr(facts))
 
 
 @dataclass(frozen=True)
@@ -51,10 +43,12 @@ class Ledger:
     digests: np.ndarray
 
     @classmethod
-    def of(cls, table: Table, rows: np.ndarray, response: str) -> "Ledger":
+    def of(cls, table: Table, response: str) -> "Ledger":
         answered = has_values(table, [response]).to_numpy()
         names = pd.util.hash_pandas_object(table.ids, index=False, categorize=False).to_numpy()
-        return cls(table.ids[answered], np.column_stack([names, rows])[answered])
+        return cls(
+            table.ids[answered], np.column_stack([names, _row_digests(table.frame)])[answered]
+        )
 
     def stored(self) -> bytes:
         np.save(buffer := io.BytesIO(), self.digests)
