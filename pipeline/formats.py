@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 CURRENCIES = ("$", "€", "£", "¥")
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -14,7 +15,7 @@ def number(value: float, digits: int = 3) -> str:
     rounded = float(f"{value:.{digits}g}")
     power = math.floor(math.log10(abs(rounded)))
     if not -7 < power < 15:
-        return f"{number(rounded / 10.0**power, digits)} × 10^{power}".replace("-", "−")
+        return f"{number(rounded / 10.0**power, digits)} × 10{str(power).translate(RAISED)}"
     text = f"{rounded:,.{max(0, digits - 1 - power)}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 

@@ -14,7 +14,7 @@ from pipeline.report.cells import with_unit
 
 PADDING = 0.04
 UNITS_ON_TICKS = (*CURRENCIES, "%")
-LARGE = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"))
+LARGE = ((1e12, "tn"), (1e9, "bn"), (1e6, "M"))
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Axis:
     high: float
     ticks: Sequence[float]
     labels: Sequence[str]
+    named: bool = False  # its ticks are categories
 
     def place(self, values: np.ndarray | Sequence[float], start: float, end: float) -> np.ndarray:
         """Where values fall, in pixels, when the axis runs from `start` to `end`."""
@@ -38,7 +39,7 @@ def as_numbers(values: np.ndarray | Sequence[float]) -> np.ndarray:
 
 
 def category_axis(title: str, names: Sequence[str]) -> Axis:
-    return Axis(title, -0.5, len(names) - 0.5, range(len(names)), names)
+    return Axis(title, -0.5, len(names) - 0.5, range(len(names)), names, named=True)
 
 
 def axis_for(title: str, unit: str, values: Sequence[np.ndarray]) -> Axis:
@@ -76,7 +77,7 @@ def _number_labels(ticks: list[float], unit: str) -> list[str]:
     if not unit and all(1500 <= tick <= 2200 and tick.is_integer() for tick in ticks):
         return [f"{tick:.0f}" for tick in ticks]  # most likely years
     largest = max(map(abs, ticks), default=0)
-    size, suffix = next((each for each in LARGE if 2 * each[0] <= largest < 1e15), (1, ""))
+    size, suffix = next((each for each in LARGE if each[0] <= largest < 1e15), (1, ""))
     ticks = [0 if abs(tick) < 1e-9 * largest else tick for tick in ticks]
     if unit == "%":
         return [quantity(tick, unit, 13) for tick in ticks]

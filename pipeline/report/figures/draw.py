@@ -31,7 +31,7 @@ def svg(chart: Chart) -> bytes:
     y_axis = axis_for(chart.y_label, chart.y_unit, [y for each in layers for y in _ys(each)])
     # Names read best one to a row, unless a line runs through them in order.
     rows = bool(chart.x_categories) and not any(each.kind in ("line", "band") for each in layers)
-    frame = Frame(sheet, *((y_axis, x_axis) if rows else (x_axis, y_axis)), top, rows)
+    frame = Frame(sheet, *((y_axis, x_axis) if rows else (x_axis, y_axis)), top)
     Marks(frame, layers).draw()
     return sheet.svg(frame.height)
 
@@ -88,7 +88,7 @@ def _matrix(sheet: Sheet, layer: Layer) -> float:
     numbers = [str(at) for at in range(1, count + 1)]
     names = [f"{name} · {number}" for name, number in zip(layer.names, numbers, strict=True)]
     across = category_axis("Blue: move together. Orange: move apart.", numbers)
-    frame = Frame(sheet, across, category_axis("", names), 0, rows=True)
+    frame = Frame(sheet, across, category_axis("", names), 0)
     shades = np.round(np.nan_to_num(values) * SHADES)
     for shade in np.unique(shades[shades != 0]):
         row, column = np.nonzero(shades == shade)

@@ -19,10 +19,10 @@ MOST_ROWS = 60
 
 
 class Frame:
-    """With `rows`, the upright axis holds names, which read from the top down."""
+    """An upright axis of names makes rows, which read from the top down."""
 
-    def __init__(self, sheet: Sheet, across: Axis, up: Axis, top: float, rows: bool) -> None:
-        self.sheet, self.across, self.up, self.rows = sheet, across, up, rows
+    def __init__(self, sheet: Sheet, across: Axis, up: Axis, top: float) -> None:
+        self.sheet, self.across, self.up, self.rows = sheet, across, up, up.named
         lines = 2 if len(up.ticks) <= 14 else 1
         names = [wrap(label, WIDEST_NAMES, lines) for label in up.labels]
         self.left = EDGE + GAP + max((width(line) for name in names for line in name), default=0)
@@ -31,7 +31,7 @@ class Frame:
             sheet.text(EDGE, top + LINE / 2, line, colour=INK)
             top += LINE
         self.top = top + 10
-        self.bottom = self.top + (_rows_height(names) if rows else PLOT_HEIGHT)
+        self.bottom = self.top + (_rows_height(names) if self.rows else PLOT_HEIGHT)
         self._upright_ticks(names)
         self.height = self._level_ticks()
 
@@ -57,7 +57,7 @@ class Frame:
         sheet, y = self.sheet, self.bottom
         labelled = _spaced(self.x(self.across.ticks), self.across.labels)
         places = [place for place, _, _ in labelled]
-        if self.rows:
+        if self.rows and not self.across.named:
             sheet.strokes((places, self.top), (places, y), GRID)
         sheet.strokes(
             ([self.left, *places], y),

@@ -45,7 +45,7 @@ IN_THE_DARK = {
 }
 # The image brings its own paper, so it stays legible where a viewer ignores this stylesheet.
 STYLE = (
-    "text{font-family:system-ui,-apple-system,'Segoe UI',Roboto,Arial,sans-serif!important}"
+    "text{font-family:-apple-system,'Segoe UI',Roboto,Arial,sans-serif!important}"
     f"[id^=halo] text{{paint-order:stroke;stroke:{PAPER};stroke-width:3px}}"
     "@media (prefers-color-scheme:dark){"
     + "".join(

@@ -1,0 +1,92 @@
+"""The pages in a real Chromium."""
+
+from datetime import timedelta
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from pipeline.pages import Failure, IndexEntry
+from pipeline.report.render import index_page, with_failure
+from tests.report.helpers import EXAMPLES, HOSTILE, NOW, Reader, files_of
+
+PHONE, DESKTOP = {"width": 375, "height": 667}, {"width": 1440, "height": 900}
+FAILURE = Failure(NOW + timedelta(days=1), "cannot read " + "folder/" * 30, NOW)
+OPEN_ALL = "document.querySelectorAll('details').forEach(each => each.open = true)"
+
+
+def html_of(name):
+    if name == "failure":
+        return with_failure(files_of("flu")["page.html"], ".html", "", FAILURE)
+    if name == "index":
+        entries = [
+            IndexEntry("a", HOSTILE, "a/a.html", "A goes with B.", "sound", "unsound", NOW, None),
+            IndexEntry("b", "W" * 90, None, "", None, None, None, FAILURE),
+        ]
+        return index_page(entries, NOW)
+    return files_of(name)["page.html"]
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    pages = []
+
+    def open_page(name, **settings):
+        (path := tmp_path / "page.html").write_bytes(html_of(name))
+        pages.append(page := browser.new_page(**settings))
+        page.requests, page.complaints = [], []
+        page.on("request", lambda request: page.requests.append(request.url))
+        page.on("console", lambda message: page.complaints.append(message.text))
+        page.on("pageerror", lambda error: page.complaints.append(error))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+
+
+@pytest.mark.parametrize("name", [*EXAMPLES, "hostile", "forty", "failure", "index"])
+def test_a_page_is_self_contained_and_fits_the_screen(visit, name):
+    page = visit(name)
+    page.evaluate(OPEN_ALL)
+    for size in (PHONE, {"width": 768, "height": 1024}, DESKTOP):
+        page.set_viewport_size(size)
+        assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert [url for url in page.requests if not url.startswith("data:")] == [page.url]
+    assert page.complaints == []
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_answer_and_both_verdicts_are_on_a_phones_first_screen(visit, name):
+    page = visit(name, viewport=PHONE)
+    boxes = [each.bounding_box() for each in page.locator(".headline, .trust .badge").all()]
+    assert len(boxes) == 3
+    assert max(box["y"] + box["height"] for box in boxes) <= PHONE["height"]
+
+
+def test_everything_can_be_read_without_javascript(visit):
+    page = visit("flu", java_script_enabled=False)
+    for summary in page.locator("summary").all():
+        summary.click()
+    shown = " ".join(page.locator("body").inner_text().split())
+    written = Reader(html_of("flu"))
+    assert [piece for piece in written.pieces if piece not in shown] == []
+    assert "script" not in [tag for tag, _ in written.tags]
+
+
+@pytest.mark.parametrize(
+    ("name", "viewport", "scheme"),
+    [
+        ("flu", PHONE, "light"),
+        ("houses", DESKTOP, "dark"),
+        ("anscombe", DESKTOP, "light"),
+        ("failure", PHONE, "dark"),
+        ("index", PHONE, "light"),
+    ],
+)
+def test_axe_finds_nothing_serious(visit, name, viewport, scheme):
+    page = visit(name, viewport=viewport, color_scheme=scheme)
+    page.evaluate(OPEN_ALL)
+    violations = Axe().run(page).response["violations"]
+    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
