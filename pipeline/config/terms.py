@@ -19,6 +19,8 @@ NUMBERED_FUNCTIONS = {
     "power": (0.05, 5, None),
 }
 CALENDAR_TERMS = ("trend", "season")
+# Only for `variance`: the model's own value, and the size of its latest errors.
+SPREAD_TERMS = ("fitted", "recent")
 CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
 
 
@@ -28,17 +30,15 @@ class Term:
 
     function: str  # "column", "product", "after", or a name from the lists above
     parts: tuple["Term", ...] = ()
-    name: str = ""  # of the column; for `after`, the date
+    name: str = ""  # a column's name, the date in `after`, or a bare term as it was spelled
     number: float | None = None
 
     @cached_property
     def text(self) -> str:
-        if self.function == "column":
+        if self.function in ("column", *CALENDAR_TERMS, *SPREAD_TERMS):
             return self.name
         if self.function == "product":
             return ":".join(part.text for part in self.parts)
-        if self.function in CALENDAR_TERMS:
-            return self.function
         inner = self.parts[0].text if self.parts else self.name
         return f"{self.function}({inner}{'' if self.number is None else f', {self.number:g}'})"
 
@@ -78,8 +78,9 @@ def parse_term(text: str, columns: Container[str], depth: int = 0) -> Term:
         raise ConfigError(
             f"a term may have {MAX_TERM_LENGTH} characters and nest {MAX_NESTING} deep; shorten it"
         )
-    if text in CALENDAR_TERMS:
-        return Term(text)
+    # `season()` is the calendar's even where a column is named `season`.
+    if text.removesuffix("()") in (*CALENDAR_TERMS, *SPREAD_TERMS):
+        return Term(text.removesuffix("()"), name=text)
     if colons := _outer_colons(text):
         # A column's own name may hold a colon, so prefer a cut that leaves a name whole.
         whole = (at for at in reversed(colons) if text[:at].strip() in columns)

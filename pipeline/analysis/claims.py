@@ -1,0 +1,69 @@
+"""The conclusions obey the checks: soften or withhold what they undermine."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.analysis import naming
+from pipeline.analysis.diagnosis import Checked
+from pipeline.analysis.model import Fit
+from pipeline.analysis.overlap import overlap
+from pipeline.analysis.spec import ModelSpec, variables_of
+from pipeline.config.terms import Term
+from pipeline.formats import listed
+from pipeline.results import Effect
+
+SEASONAL = 0.6  # the share of a predictor's variation that the season must explain to stand in
+
+
+def fatal_flaw(fit: Fit, checked: Checked) -> tuple[str, str] | None:
+    """The check that rules out any claim, and a sentence that says why."""
+    if checked["sample_size"].status == "fail":
+        return "sample_size", "There are too few rows to draw a conclusion."
+    if checked["outliers"].status == "fail" and checked["outliers"].p == 0:
+        return "outliers", checked["outliers"].size
+    if checked["stationarity"].status == "fail":
+        return (
+            "stationarity",
+            "The series merely trend over time, which alone makes them look linked.",
+        )
+    return None
+
+
+def qualify(
+    effects: list[Effect], fit: Fit, checked: Checked, declared: ModelSpec
+) -> tuple[Effect, ...]:
+    if flaw := fatal_flaw(fit, checked):
+        return tuple(replace(effect, claim="withheld", caveat=flaw[1]) for effect in effects)
+    caveats = {v.text: stand_in_sentence(v, fit) for v in seasonal_stand_ins(fit, declared)}
+    found = overlap(fit)
+    for twin in found.twins:
+        others = [naming.label(other, fit.sample) for other in found.twins if other != twin]
+        caveats[variables_of(twin)[0].text] = (
+            f"It moves almost in step with {listed(others, 3) or 'the other predictors'}, "
+            "so its own share is unsure."
+        )
+    return tuple(replace(effect, caveat=caveats.get(effect.predictor)) for effect in effects)
+
+
+def seasonal_stand_ins(fit: Fit, declared: ModelSpec) -> list[Term]:
+    """Predictors that mostly follow the season, in a model that has the season too."""
+    sample = fit.sample
+    season = next((v for v in fit.spec.variables if v.function == "season"), None)
+    if not season:
+        return []
+    codes, found = sample.values[season].astype(np.intp), []
+    for variable in declared.variables:
+        values = sample.value(variable)
+        if variable not in sample.levels and values.std() > 0:
+            means = np.bincount(codes, values) / np.maximum(sample.counts(season), 1)
+            found += [variable] if means[codes].var() > SEASONAL * values.var() else []
+    return found
+
+
+def stand_in_sentence(variable: Term, fit: Fit) -> str:
+    name = naming.label(variable, fit.sample)
+    return (
+        f"{name[:1].upper()}{name[1:]} follows the season so closely that it may just stand in for "
+        "it; its effect here compares like season with like."
+    )

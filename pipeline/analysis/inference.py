@@ -1,0 +1,130 @@
+"""How uncertain a fit's coefficients are, by the kind of standard error that it asks for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from pipeline.analysis import imputation, robust
+from pipeline.analysis.least_squares import Solution, chunks, solve
+from pipeline.analysis.model import Fit
+from pipeline.results import Interval
+
+Kind = Literal["classical", "robust", "hac", "cluster"]
+REFILLS = 20
+
+
+@dataclass(frozen=True)
+class Inference:
+    fit: Fit
+    kind: Kind
+    # The covariance is root @ middle @ root.T, with the solution's root. Kept apart, it loses no
+    # digits however alike the columns are.
+    middle: np.ndarray
+    df: int
+
+    @property
+    def critical(self) -> float:
+        confidence = self.fit.sample.config.confidence
+        return float(special.stdtrit(self.df, (1 + confidence) / 2))
+
+    def variance(self, gradients: np.ndarray) -> np.ndarray:
+        """Of weighted sums of the coefficients, one per row of `gradients`."""
+        along = gradients @ self.fit.solution.root
+        return np.maximum(((along @ self.middle) * along).sum(axis=-1), 0)
+
+    def interval(self, estimate: float, se: float) -> Interval:
+        margin = self.critical * se
+        return Interval(float(estimate), finite(estimate - margin), finite(estimate + margin))
+
+    def p(self, estimate: float, se: float) -> float | None:
+        if self.fit.solution.exact or not se > 0:
+            return None
+        return finite(2 * special.stdtr(self.df, -abs(estimate) / se))
+
+    def joint_test(self, columns: np.ndarray) -> tuple[float | None, float | None]:
+        """Wald's F and p for some coefficients all being zero."""
+        solution = self.fit.solution
+        columns = columns[solution.kept[columns]]
+        if solution.exact or not 0 < len(columns) <= (
+            self.df if self.kind == "cluster" else np.inf
+        ):
+            return None, None
+        basis, triangle = np.linalg.qr(solution.root[columns].T)
+        tested = np.linalg.solve(triangle.T, self.fit.coefficients[columns])
+        f = tested @ np.linalg.pinv(basis.T @ self.middle @ basis) @ tested / len(columns)
+        return finite(f), finite(special.fdtrc(len(columns), self.df, f))
+
+
+def finite(value: float) -> float | None:
+    return float(value) if np.isfinite(value) else None
+
+
+def infer(fit: Fit) -> Inference:
+    solution, spec = fit.solution, fit.spec
+    any_filled = bool(fit.sample.fill_error)
+    kind: Kind = "robust" if any_filled else "classical"
+    if spec.errors != "auto":
+        kind = spec.errors
+    clusters = clusters_of(fit)
+    df = solution.df
+    if clusters is not None:
+        kind, df = "cluster", min(df, int(clusters.max()))
+    if df < 1:
+        return Inference(fit, kind, np.full((solution.rank,) * 2, np.nan), 0)
+    if kind == "classical":
+        middle = np.eye(solution.rank) * solution.sigma**2
+    elif kind == "hac":
+        middle = _newey_west(solution)
+    else:
+        middle = sandwich(solution, clusters)
+    if spec.robust_fit:
+        middle = middle / robust.EFFICIENCY
+    if any_filled:
+        middle = middle + _from_filling(fit)
+    return Inference(fit, kind, middle, df)
+
+
+def clusters_of(fit: Fit) -> np.ndarray | None:
+    """A number from 0 for each tested row's cluster."""
+    return pd.factorize(fit.tested.value(fit.spec.cluster))[0] if fit.spec.cluster else None
+
+
+def sandwich(solution: Solution, clusters: np.ndarray | None) -> np.ndarray:
+    """HC3, or with clusters CR1, in the solution's orthonormal basis."""
+    if clusters is None:
+        errors = np.nan_to_num(solution.residuals / solution.freedom, nan=solution.sigma)
+        parts = (solution.x[r] @ solution.root * errors[r, None] for r in chunks(solution.n))
+        return np.sum([part.T @ part for part in parts], axis=0)
+    totals = [np.bincount(clusters, column * solution.residuals) for column in solution.x.T]
+    scores = np.array(totals).T @ solution.root
+    correction = len(scores) / (len(scores) - 1) * (solution.n - 1) / solution.df
+    return scores.T @ scores * correction
+
+
+def hac_lag(solution: Solution) -> int:
+    """Andrews's rule for Bartlett weights, from the residuals' first autocorrelation."""
+    errors = solution.residuals
+    rho = np.clip(errors[1:] @ errors[:-1] / max(solution.rss, np.finfo(float).tiny), -0.97, 0.97)
+    lag = 1.1447 * (4 * rho**2 / (1 - rho**2) ** 2 * solution.n) ** (1 / 3)
+    return int(np.clip(lag, 1, min(solution.n // 3, 200)))
+
+
+def _newey_west(solution: Solution) -> np.ndarray:
+    from statsmodels.stats.sandwich_covariance import S_hac_simple  # slow to import, seldom used
+
+    scores = solution.x @ solution.root * solution.residuals[:, None]
+    return S_hac_simple(scores, nlags=hac_lag(solution)) * solution.n / solution.df
+
+
+def _from_filling(fit: Fit) -> np.ndarray:
+    """How far the coefficients move when the filling is learned on resampled rows."""
+    rng, solution = np.random.default_rng(0), fit.solution
+    moves = []
+    for _ in range(REFILLS):
+        x = fit.whiten(fit.matrix(imputation.fill(fit.sample, rng=rng)))
+        change = solve(x, solution.y).coefficients - solution.coefficients
+        moves.append(solution.root.T @ (solution.x.T @ (solution.x @ change)))
+    return np.array(moves).T @ np.array(moves) / REFILLS

@@ -1,0 +1,86 @@
+"""Layers for charts, thinned so that any number of rows costs about the same to draw."""
+
+import numpy as np
+
+from pipeline.analysis import naming
+from pipeline.analysis.model import Fit
+from pipeline.analysis.sample import Sample
+from pipeline.charts import Chart, Layer, Role
+from pipeline.config.terms import Term
+
+MOST_POINTS = 1_000
+MOST_LINE_POINTS = 1_200
+EXTREMES = 10  # at each end of each axis, always kept
+ZERO = Layer("hline", y=np.zeros(1), role="guide")
+
+
+def spread_out(n: int, most: int = MOST_POINTS) -> np.ndarray:
+    """Positions of a seeded sample. Every n-th row could fall in step with a season."""
+    if n <= most:
+        return np.arange(n)
+    return np.sort(np.random.default_rng(0).choice(n, most, replace=False))
+
+
+def points(x: np.ndarray, y: np.ndarray, role: Role = "data", label: str = "") -> Layer:
+    shown = spread_out(len(x))
+    if len(shown) < len(x):
+        ends = (EXTREMES, len(x) - EXTREMES)
+        orders = (np.argpartition(values, ends) for values in (x, y))
+        shown = np.unique(np.r_[shown, *(np.r_[o[: ends[0]], o[ends[1] :]] for o in orders)])
+    return Layer("points", x[shown], y[shown], role, label)
+
+
+def series(x: np.ndarray, y: np.ndarray, role: Role = "data", label: str = "") -> Layer:
+    """A line in time. A long one keeps the highest and lowest row of each stretch."""
+    if len(x) > MOST_LINE_POINTS:
+        width = -(-2 * len(x) // MOST_LINE_POINTS)
+        stretches = np.pad(y, (0, -len(y) % width), mode="edge").reshape(-1, width)
+        starts = width * np.arange(len(stretches))
+        shown = np.unique(np.r_[starts + stretches.argmin(1), starts + stretches.argmax(1)])
+        x, y = x[shown], y[shown]
+    return Layer("line", x, y, role, label)
+
+
+def over_time(sample: Sample, y: np.ndarray, role: Role = "data", label: str = "") -> Layer:
+    """Where several rows share a time, the line follows their mean."""
+    assert sample.timeline
+    starts = np.r_[0, np.flatnonzero(np.diff(sample.timeline.periods)) + 1]
+    means = np.add.reduceat(y, starts) / np.diff(np.r_[starts, len(y)])
+    return series(sample.timeline.times[starts], means, role, label)
+
+
+def local_average(x: np.ndarray, y: np.ndarray, role: Role) -> Layer:
+    """Straight lines fitted near each of a few places, as lowess does, on a sample of the rows."""
+    shown = spread_out(len(x), 5_000)
+    x, y = x[shown], y[shown]
+    places = np.linspace(*np.quantile(x, [0.01, 0.99]), 25)
+    offsets = (x - places[:, None]) / (np.ptp(x) or 1)
+    reach = np.quantile(np.abs(offsets), 0.7 if len(x) < 200 else 0.35, axis=1, keepdims=True)
+    weights = np.exp(-2.5 * (offsets / (reach + 1e-9)) ** 2)
+    weights /= weights.sum(axis=1, keepdims=True)
+    middle = (weights * offsets).sum(axis=1)
+    centred = offsets - middle[:, None]
+    slopes = (weights * centred) @ y / ((weights * centred**2).sum(axis=1) + 1e-9)
+    return Layer("line", places, weights @ y - slopes * middle, role, "Local average")
+
+
+def axis_values(term: Term, values: np.ndarray, sample: Sample) -> np.ndarray:
+    return (values * 86_400).astype("datetime64[s]") if naming.is_date(term, sample) else values
+
+
+def time_label(sample: Sample) -> str:
+    name = sample.table.time or ""
+    return sample.config.column(name).label or name
+
+
+def residuals_chart(fit: Fit, name: str, role: Role) -> Chart:
+    x, y = fit.expected, fit.solution.residuals / fit.solution.sigma
+    return Chart(
+        name,
+        "Errors against the model's value",
+        "Good: an even band around zero, with a local average that stays flat.",
+        f"Model's value: {naming.label(fit.spec.response, fit.sample)}",
+        "Error, in standard deviations",
+        (ZERO, points(x, y), local_average(x, y, role)),
+        x_unit=naming.unit(fit.spec.response, fit.sample),
+    )

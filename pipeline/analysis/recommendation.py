@@ -1,0 +1,114 @@
+"""Run the search, name the causes that it found, and settle on one model."""
+
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+
+from pipeline.analysis.model import Fit, fit_model
+from pipeline.analysis.remedies import ALLOWANCES, stray_rows
+from pipeline.analysis.remedies.base import SCALE, Move, Outcome
+from pipeline.analysis.sample import Sample
+from pipeline.analysis.scoring import shape_surplus
+from pipeline.analysis.search import Path, Search, apply
+from pipeline.config.schema import RemedyName
+
+SEARCH_ROWS = 5_000
+SEARCH_CELLS = 300_000  # a wide model gets fewer rows, though never under 15 a coefficient
+BLOCKS = 10
+EVERY_REMEDY = get_args(RemedyName)
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    causes: tuple[str, ...]  # the weightiest first
+    treated: Fit  # the best explanation, whatever remedies the config allows
+    fit: Fit
+    moves: tuple[Move, ...]
+    path: Path
+    rows_searched: int
+
+
+def explain(declared: Fit, asked: Sample | None, allowed: tuple[str, ...]) -> tuple[Path, Fit]:
+    """Search, on a sample if the rows are many, and fit the winner on all of them."""
+    whole = declared.whole
+    sample = thinned(whole, search_size(declared))
+    search = Search(declared.spec, sample, allowed, asked)
+    if sample is whole:
+        search.starting_from(declared)
+    path = search.run()
+    moves = path.best.moves
+    if sample is whole:
+        return path, path.best.fit
+    # Stray rows are particular rows, so a sample can neither find nor name them.
+    kept = [at for at, move in enumerate(moves) if move.remedy != "exclude_rows"]
+    spec = apply(tuple(moves[at] for at in kept), declared.spec)
+    last = Search(spec, whole, allowed, asked)
+    fit = declared if spec == declared.spec else fit_model(spec, whole)
+    start = last.starting_from(fit)
+    best = max([start, *last.neighbours(start, [stray_rows.propose])], key=lambda each: each.score)
+    worth = (*(path.worth[at] for at in kept), *[best.score - start.score] * len(best.moves))
+    found = replace(path.best, moves=(*(moves[at] for at in kept), *best.moves))
+    return replace(path, best=found, worth=worth), best.fit
+
+
+def search_size(declared: Fit) -> int:
+    width = declared.design.width
+    return max(min(SEARCH_ROWS, SEARCH_CELLS // width), 15 * width)
+
+
+def thinned(sample: Sample, size: int) -> Sample:
+    """A seeded sample. In time it is evenly spread runs of rows, which keep their neighbours."""
+    if len(sample) <= size:
+        return sample
+    if timeline := sample.in_sequence:
+        order = np.concatenate(timeline.each_series())
+        starts = np.linspace(0, len(sample) - size // BLOCKS, BLOCKS).astype(int)
+        return sample.take(np.unique(order[starts[:, None] + np.arange(size // BLOCKS)]))
+    rng = np.random.default_rng(sample.config.validation.seed)
+    return sample.take(np.sort(sample.content_order[rng.choice(len(sample), size, replace=False)]))
+
+
+def causes_of(path: Path) -> dict[str, float]:
+    """Each cause on the path, with its weight. A new scale counts for the fault that it cures most."""
+    weights: dict[str, float] = {}
+    for move, worth in zip(_with_real_causes(path), path.worth, strict=True):
+        weights[move.cause] = weights.get(move.cause, 0) + worth
+    if surplus := shape_surplus(path.best.fit):
+        weights["normality"] = weights.get("normality", 0) + surplus
+    return weights
+
+
+def _with_real_causes(path: Path) -> tuple[Move, ...]:
+    gains = {"linearity": -np.inf, "constant_variance": -np.inf, "normality": path.first_shape}
+    for move, gain in path.openings:
+        if move.cause in gains:
+            gains[move.cause] = max(gains[move.cause], gain)
+    cause = max(gains, key=gains.__getitem__)
+    return tuple(replace(m, cause=cause) if m.cause == SCALE else m for m in path.best.moves)
+
+
+def recommend(
+    declared: Fit, asked: Sample | None, explained: tuple[Path, Fit], more: tuple[str, ...] = ()
+) -> Recommendation:
+    """`more` holds causes that the checks found and the search did not."""
+    path, treated = explained
+    allowed = declared.sample.config.remedies
+    weights = causes_of(path)
+    causes = tuple(dict.fromkeys([*sorted(weights, key=weights.__getitem__, reverse=True), *more]))
+    fit = treated
+    if not all(move.remedy in allowed for move in path.best.moves):
+        path, fit = explain(declared, asked, allowed)
+    moves = _with_real_causes(path)
+    for allow in ALLOWANCES:
+        move = allow(Outcome(causes, treated, fit, moves))
+        if move and move.remedy in allowed:
+            moves, fit = (*moves, move), _refit(fit, move)
+    return Recommendation(causes, treated, fit, moves, path, len(path.best.fit.whole))
+
+
+def _refit(fit: Fit, move: Move) -> Fit:
+    spec = move.apply(fit.spec)
+    if replace(spec, errors=fit.spec.errors, intervals=fit.spec.intervals) == fit.spec:
+        return replace(fit, spec=spec)  # the coefficients stay as they are
+    return fit_model(spec, fit.whole)

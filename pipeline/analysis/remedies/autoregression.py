@@ -1,0 +1,49 @@
+"""Let each period's error carry over into later ones."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.analysis import naming
+from pipeline.analysis.memory import autocorrelations
+from pipeline.analysis.remedies.base import Case, Move, Proposal
+from pipeline.analysis.scoring import price
+from pipeline.analysis.spec import ModelSpec
+from pipeline.formats import counted
+
+LONGEST_LAG = 30  # or one season, if that is longer
+
+
+def propose(case: Case) -> Iterator[Proposal]:
+    fit = case.fit
+    timeline = fit.tested.in_sequence
+    if not timeline:
+        return
+    n, season = fit.solution.n, timeline.calendar.season_length
+    longest = max(1, min(max(LONGEST_LAG, season + 1), n // 4))
+    correlations = autocorrelations(fit.solution.residuals, timeline, longest)
+    gains = -n / 2 * np.log1p(-np.minimum(correlations**2, 0.999))
+    # The last period and the last season are natural suspects; any other lag is one of many tries.
+    tries = {season: 3, 2: 3, 1: 1}
+    costs = {
+        lag: price(1, tries.get(lag, 3 * longest))
+        for lag in range(1, longest + 1)
+        if lag not in fit.spec.autoregression
+    }
+    for lag in sorted(costs, key=lambda lag: costs[lag] - gains[lag - 1])[:1]:
+        yield Proposal(
+            (carry_over(lag, costs[lag], fit.spec.differences, case),), 2 * gains[lag - 1]
+        )
+
+
+def carry_over(lag: int, cost: float, differences: bool, case: Case) -> Move:
+    def apply(spec: ModelSpec) -> ModelSpec:
+        return replace(spec, autoregression=tuple(sorted({*spec.autoregression, lag})))
+
+    action = (
+        f"Carry over part of the error from {counted(lag, naming.period(case.fit.sample))} before"
+    )
+    # Memory in the changes is part of how a series wanders, not a second fault.
+    cause = "stationarity" if differences and not case.declared.differences else "independence"
+    return Move("autoregression", cause, action, apply, cost, ("lag", lag, differences))

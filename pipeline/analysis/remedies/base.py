@@ -1,0 +1,97 @@
+"""What a remedy offers to the search: moves, each a small edit of the model with a price."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pipeline.analysis.inference import clusters_of, sandwich
+from pipeline.analysis.least_squares import Addition, solve
+from pipeline.analysis.model import Fit
+from pipeline.analysis.sample import Sample
+from pipeline.analysis.scoring import price
+from pipeline.analysis.spec import ModelSpec
+from pipeline.config.terms import Term
+
+SCALE = "scale"  # stands for whichever cause a transformed response turns out to treat
+
+
+@dataclass(frozen=True)
+class Move:
+    remedy: str
+    cause: str
+    action: str  # for readers: "Model the logarithm of Price"
+    apply: Callable[[ModelSpec], ModelSpec]
+    price: float = 0  # the log-likelihood that it must gain
+    slot: Hashable = None  # a later move in the same slot replaces this one
+    fixes: bool = True  # False if the fault stays, and is only allowed for
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Moves to try together. `promise` is a quick estimate of their gain, to skip hopeless fits."""
+
+    moves: tuple[Move, ...]
+    promise: float = np.inf
+
+
+@dataclass(frozen=True)
+class Case:
+    fit: Fit  # the model so far
+    declared: ModelSpec
+    allowed: tuple[str, ...]
+    asked: Sample | None  # the model must stay able to predict these
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What is known once the search is over."""
+
+    causes: tuple[str, ...]
+    treated: Fit  # the best explanation, with any remedy allowed
+    chosen: Fit  # the best with the remedies that the config allows
+    moves: tuple[Move, ...]  # those that led to `chosen`
+
+    def is_open(self, cause: str) -> bool:
+        return cause in self.causes and all(move.cause != cause for move in self.moves)
+
+
+# A treatment competes in the search. An allowance is added afterwards, for a cause that was found.
+Treatment = Callable[[Case], Iterable[Proposal]]
+Allowance = Callable[[Outcome], Move | None]
+
+
+def adding(*terms: Term) -> Callable[[ModelSpec], ModelSpec]:
+    return lambda spec: replace(spec, terms=tuple(dict.fromkeys((*spec.terms, *terms))))
+
+
+def setting(**changes: object) -> Callable[[ModelSpec], ModelSpec]:
+    return lambda spec: replace(spec, **changes)  # type: ignore[arg-type]
+
+
+def rank_terms(fit: Fit, terms: list[Term]) -> Iterator[tuple[Term, Addition]]:
+    """The terms that could be added, the most convincing first."""
+    additions = fit.solution.adding_each(fit.columns_for(terms)) if terms else []
+    found = [(term, each) for term, each in zip(terms, additions, strict=True) if each.testable]
+    return iter(sorted(found, key=lambda pair: price(pair[1].df) - pair[1].gain))
+
+
+def broadly_supported(fit: Fit, terms: list[Term]) -> bool:
+    """Whether new terms still count under robust errors: one row or cluster is no pattern."""
+    old = fit.solution
+    new = solve(old.unexplained(np.hstack(fit.columns_for(terms))), old.residuals)
+    if new.exact or new.rank > 4:  # with many columns, the robust test is itself unreliable
+        return True
+    along = new.root.T @ (new.x.T @ old.residuals)
+    statistic = along @ np.linalg.pinv(sandwich(new, clusters_of(fit))) @ along
+    return bool(statistic / 2 > price(new.rank))
+
+
+def is_continuous(term: Term, sample: Sample) -> bool:
+    return term not in sample.levels and sample.distinct(term) > 2
+
+
+def stays_positive(term: Term, case: Case) -> bool:
+    """Whether a logarithm is possible, on the rows to predict too."""
+    samples = filter(None, (case.fit.whole, case.asked))
+    return not any((sample.value(term) <= 0).any() for sample in samples)

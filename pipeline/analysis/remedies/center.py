@@ -1,0 +1,31 @@
+"""Centre the factors of products, which otherwise repeat their own main terms."""
+
+from dataclasses import replace
+
+from pipeline.analysis.remedies.base import Move, Outcome, is_continuous
+from pipeline.analysis.spec import CURVES, ModelSpec
+from pipeline.config.terms import Term, product
+
+
+def allow(outcome: Outcome) -> Move | None:
+    fit = outcome.chosen
+
+    def centred(term: Term) -> Term:
+        # With every main term present, centring changes the coefficients' meaning but not the fit.
+        if len(term.parts) != 2 or not set(term.parts) <= set(fit.spec.terms):
+            return term
+        plain = (p for p in term.parts if p.function not in (*CURVES, "center"))
+        numbers = [part for part in plain if is_continuous(part, fit.sample)]
+        return product(*(p.within("center") if p in numbers else p for p in term.parts))
+
+    def apply(spec: ModelSpec) -> ModelSpec:
+        return replace(spec, terms=tuple(map(centred, spec.terms)))
+
+    if (
+        "collinearity" not in outcome.causes
+        or not fit.spec.intercept
+        or apply(fit.spec) == fit.spec
+    ):
+        return None
+    action = "Measure the predictors in each product from their means"
+    return Move("center", "collinearity", action, apply, fixes=False)

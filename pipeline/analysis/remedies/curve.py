@@ -1,0 +1,99 @@
+"""Bend the line in one predictor: its logarithm, its square, or failing those a spline."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pipeline.analysis import naming
+from pipeline.analysis.remedies.base import (
+    Case,
+    Move,
+    Proposal,
+    broadly_supported,
+    is_continuous,
+    rank_terms,
+    stays_positive,
+)
+from pipeline.analysis.scoring import price
+from pipeline.analysis.spec import CURVES, ModelSpec, variables_of
+from pipeline.config.terms import Term
+
+ROWS_PER_BEND = 12
+SPLINE_SIZES = (3, 4, 6, 9)
+SPLINE_SURCHARGE = 1.0  # a logarithm or a square is easier to explain
+REMEDIES = {"log": "log_predictor", "poly": "square_predictor", "spline": "spline"}
+
+
+def propose(case: Case) -> Iterator[Proposal]:
+    fit = case.fit
+    forms = {term: _forms(term, case) for term in _bendable(case)}
+    # One flexible form shows which predictors are worth a closer look.
+    probes = {_probe(options): term for term, options in forms.items() if options}
+    for probe, _ in list(rank_terms(fit, list(probes)))[:2]:
+        term = probes[probe]
+        options = [form for form in forms[term] if form not in fit.spec.terms]
+        moves = {
+            form: Proposal((_move(term, form, case),), added.gain)
+            for form, added in rank_terms(fit, options)
+        }
+        ranked = sorted(moves, key=lambda form: moves[form].moves[0].price - moves[form].promise)
+        # A logarithm replaces the straight term, so its promise is only an upper bound.
+        for form in ranked[: 2 if ranked and ranked[0].function == "log" else 1]:
+            if moves[form].promise > price(1) and broadly_supported(fit, [form]):
+                yield moves[form]
+
+
+def logs_of_skewed(case: Case) -> list[Move]:
+    """The logarithm of each predictor that is positive and has a long upper tail."""
+    moves = []
+    for term in _bendable(case):
+        if (logged := term.within("log")) in _forms(term, case):
+            low, middle, high = case.fit.sample.percentiles(term)[[5, 50, 95]]
+            if high - middle > 2 * (middle - low):
+                moves.append(_move(term, logged, case))
+    return moves
+
+
+def _bendable(case: Case) -> list[Term]:
+    sample = case.fit.sample
+    single = (t for t in case.declared.terms if len(variables_of(t)) == 1)
+    return [t for t in single if is_continuous(_inner(t), sample)]
+
+
+def _inner(term: Term) -> Term:
+    return term.parts[0] if term.function in CURVES else term
+
+
+def _forms(term: Term, case: Case) -> list[Term]:
+    sample, inner = case.fit.sample, _inner(term)
+    most = min(sample.distinct(inner) - 1, len(sample) // ROWS_PER_BEND)
+    sizes = [size for size in SPLINE_SIZES if size <= most]
+    forms = [inner.within("spline", size) for size in sizes]
+    if term == inner:
+        forms.append(inner.within("poly", 2))
+        if sample.remember(("loggable", inner), lambda: _loggable(inner, case)):
+            logged = inner.within("log")
+            forms += [logged, *(logged.within("spline", n) for n in (2, *sizes[:2]) if n <= most)]
+    return [form for form in forms if REMEDIES[form.function] in case.allowed]
+
+
+def _loggable(term: Term, case: Case) -> bool:
+    sample = case.fit.whole
+    if term.function not in ("column", "lag") or not stays_positive(term, case):
+        return False
+    values = sample.value(term)
+    return values.max() > 2 * values.min() and not naming.is_date(term, sample)
+
+
+def _probe(forms: list[Term]) -> Term:
+    splines = [f for f in forms if f.function == "spline" and f.parts[0].function != "log"]
+    return splines[:3][-1] if splines else forms[0]
+
+
+def _move(term: Term, form: Term, case: Case) -> Move:
+    def apply(spec: ModelSpec) -> ModelSpec:
+        return replace(spec, terms=tuple(form if each == term else each for each in spec.terms))
+
+    sample, tries = case.fit.sample, len(case.declared.terms)
+    cost = price(int(form.number or 2) - 1, tries) + SPLINE_SURCHARGE * (form.function == "spline")
+    action = f"Use {'the ' * (form.function == 'log')}{naming.label(form, sample)}"
+    return Move(REMEDIES[form.function], "linearity", action, apply, cost, ("curve", term))

@@ -1,0 +1,39 @@
+"""Compare changes instead of levels, where the errors wander and never come back."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pipeline.analysis import naming
+from pipeline.analysis.remedies.autoregression import carry_over
+from pipeline.analysis.remedies.base import Case, Move, Proposal, setting
+from pipeline.analysis.scoring import price
+from pipeline.analysis.spec import is_calendar
+from pipeline.analysis.unit_root import persistence, variable_wanders
+
+# Autoregression always fits a little better, as it can choose its share. Differences get a head
+# start of this many times log(rows): more where both sides wander, and a false link is likely.
+HEAD_START = {False: 0.9, True: 1.5}
+LEAST_PERSISTENCE = 0.3
+
+
+def propose(case: Case) -> Iterator[Proposal]:
+    fit, sample = case.fit, case.fit.whole
+    timeline = fit.sample.in_sequence
+    if not timeline or fit.spec.differences or (timeline.previous() >= 0).mean() < 0.5:
+        return
+    if persistence(fit.y - fit.fitted, timeline) < LEAST_PERSISTENCE:
+        return
+    predictors = (v for v in case.declared.variables if not is_calendar(v))
+    both_wander = variable_wanders(case.declared.response, sample) and any(
+        variable_wanders(predictor, sample) for predictor in predictors
+    )
+    cost = price(1) - HEAD_START[both_wander] * np.log(len(sample))
+    action = f"Compare changes from one {naming.period(sample)} to the next, not levels"
+    # It takes the slot of the first lag, of which it is the limit.
+    move = Move(
+        "differences", "stationarity", action, setting(differences=True), cost, ("lag", 1, False)
+    )
+    yield Proposal((move,))
+    if fit.spec.autoregression:
+        yield Proposal((move, carry_over(1, price(1), True, case)))

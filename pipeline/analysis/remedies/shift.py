@@ -1,0 +1,75 @@
+"""Let the level, and perhaps the effects, change at a date."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pipeline.analysis import breaks, naming
+from pipeline.analysis.remedies.base import (
+    Case,
+    Move,
+    Outcome,
+    Proposal,
+    adding,
+    setting,
+)
+from pipeline.analysis.scoring import price
+from pipeline.analysis.spec import is_calendar, variables_of
+from pipeline.config.terms import Term, product
+
+MOST_BREAKS = 3
+MOST_SLOPES = 8
+FEWEST_ROWS = 20
+DATES_TRIED = 30
+# Neighbouring dates give nearly the same fit, so a scan counts as about this many tries.
+TRIES = 25
+
+
+def propose(case: Case) -> Iterator[Proposal]:
+    fit, timeline = case.fit, case.fit.tested.timeline
+    taken = sum(term.function == "after" for term in fit.spec.terms)
+    if not timeline or taken >= MOST_BREAKS or fit.solution.df < FEWEST_ROWS:
+        return
+    starts = breaks.candidate_starts(timeline.periods)
+    if not (len(starts) and fit.spec.intercept):
+        return
+    slopes = {
+        term: list(range(columns.start, columns.stop))
+        for term, columns in fit.design.slices.items()
+        if columns.stop - columns.start == 1 and not any(map(is_calendar, variables_of(term)))
+    }
+    singles = [[term] for term in list(slopes)[:MOST_SLOPES]]
+    options = [[], *singles, *([list(slopes)] if 1 < len(slopes) <= MOST_SLOPES else [])]
+    coarse = breaks.scan(fit.solution, starts, DATES_TRIED)
+
+    def columns(terms: list[Term]) -> list[int]:
+        return [0, *(at for term in terms for at in slopes[term])]
+
+    def cost(terms: list[Term]) -> float:
+        return price(1 + len(terms), TRIES * (len(singles) if len(terms) == 1 else 1))
+
+    net = [coarse.best(columns(terms))[1].gain - cost(terms) for terms in options]
+    if max(net) < -2:
+        return
+    changed = options[int(np.argmax(net))]
+    start, added = breaks.sharpen(coarse, starts, columns(changed))
+    after = Term("after", name=timeline.label(start))
+    what = (
+        f"the level and the effect of {naming.labels(changed, fit.sample)}"
+        if changed
+        else "the level"
+    )
+    terms = adding(after, *(product(after, term) for term in changed))
+    move = Move("shift", "stability", f"Let {what} change from {after.name}", terms, cost(changed))
+    yield Proposal((move,), 2 * added.gain)
+
+
+def allow_later_period(outcome: Outcome) -> Move | None:
+    """A shift uses every row, so this stands in only where shifts are not allowed."""
+    sample = outcome.chosen.whole
+    dates = [term for term in outcome.treated.spec.terms if term.function == "after"]
+    if not (outcome.is_open("stability") and dates):
+        return None
+    latest = min(dates, key=lambda term: sample.value(term).sum()).name
+    action = f"Fit only the rows from {latest} on"
+    return Move("later_period", "stability", action, setting(since=latest))

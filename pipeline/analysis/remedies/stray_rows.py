@@ -1,0 +1,61 @@
+"""Set aside a few rows that nothing explains; where there are more, use a robust fit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.analysis import robust
+from pipeline.analysis.remedies.base import Case, Move, Proposal, is_continuous, setting
+from pipeline.analysis.scoring import cost_of_naming, price
+from pipeline.analysis.spec import ModelSpec
+from pipeline.formats import counted, listed
+
+MOST_SET_ASIDE = 0.03  # of the rows, or one
+MOST_NAMED = 200
+MOST_FOR_ROBUST_FIT = 0.15
+FAR = 3.7  # robust standard deviations
+FEWEST_DF = 5
+
+
+def propose(case: Case) -> Iterator[Proposal]:
+    fit, solution = case.fit, case.fit.solution
+    if fit.spec.robust_fit or solution.df < FEWEST_DF:
+        return
+    if not is_continuous(fit.spec.outcome, fit.sample) or not _worth_a_look(case):
+        return
+    sizes = np.abs(robust.bisquare(solution, steps=2)[1])
+    far = np.sort(sizes[sizes > FAR])[::-1]
+    # Keep as many as each gain more than it costs to call a row a stray.
+    net = np.cumsum(far**2 / 2 - np.log(far)) - cost_of_naming(
+        np.arange(1, len(far) + 1), solution.n
+    )
+    if not len(far) or net.max() <= 0:
+        return
+    strays = np.flatnonzero(sizes >= far[net.argmax()])
+    earlier = set(fit.spec.exclude) - set(case.declared.exclude)
+    rows = earlier | set(fit.tested.rows[strays].tolist())
+    few = len(rows) <= min(max(1, MOST_SET_ASIDE * len(fit.whole)), MOST_NAMED)
+    if few and "exclude_rows" in case.allowed:
+        yield Proposal((_set_aside(rows, case),), net.max())
+    elif len(rows) <= MOST_FOR_ROBUST_FIT * len(fit.whole):
+        action = "Use a robust fit, which gives stray rows little or no weight"
+        move = Move("robust_fit", "outliers", action, setting(robust_fit=True), price(1), "strays")
+        yield Proposal((move,), net.max())
+
+
+def _worth_a_look(case: Case) -> bool:
+    """A robust fit is slow, and strays always leave some large residuals, even when they hide."""
+    sizes = np.abs(case.fit.solution.residuals)
+    return bool(
+        sizes.max() > max(FAR, np.sqrt(2 * np.log(len(sizes))) + 0.5) * np.median(sizes) * 1.3
+    )
+
+
+def _set_aside(rows: set[int], case: Case) -> Move:
+    def apply(spec: ModelSpec) -> ModelSpec:
+        return replace(spec, exclude=tuple(sorted(rows | set(spec.exclude))))
+
+    names = case.fit.sample.table.ids.loc[sorted(rows)].astype(str)
+    action = f"Set aside {counted(len(rows), 'stray row')} ({listed(names)})"
+    return Move("exclude_rows", "outliers", action, apply, price(1) / 2, "strays")

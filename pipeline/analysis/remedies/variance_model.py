@@ -1,0 +1,74 @@
+"""Model the spread, to weight the rows and to size each prediction's interval."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.analysis import naming
+from pipeline.analysis.design import Design
+from pipeline.analysis.least_squares import solve
+from pipeline.analysis.remedies.base import (
+    Case,
+    Move,
+    Proposal,
+    is_continuous,
+    stays_positive,
+)
+from pipeline.analysis.scoring import price
+from pipeline.analysis.spec import ModelSpec, bare_term, variables_of
+from pipeline.analysis.spread import recent_size, with_own_terms
+from pipeline.config.terms import Term
+
+ROWS_PER_PARAMETER = 15
+FEWEST_ROWS = 20
+
+
+def propose(case: Case) -> Iterator[Proposal]:
+    fit = case.fit
+    if fit.solution.df < FEWEST_ROWS or not is_continuous(fit.spec.outcome, fit.sample):
+        return
+    errors = fit.solution.residuals
+    terms = [term for term in _candidates(case) if term not in fit.spec.variance]
+    recent = recent_size(errors)[:-1] if fit.sample.in_sequence else errors
+    sample = with_own_terms(tuple(terms), fit.tested, fit.on_tested(fit.fitted), recent)
+    design = Design(tuple(terms), True, sample)
+    # Absolute errors, unlike their squares, are not ruled by a few large ones.
+    sizes = solve(np.ones((len(errors), 1)), np.abs(errors))
+    blocks = [
+        design.block(term, fit.tested if term in fit.tested.values else sample) for term in terms
+    ]
+    ranked = [
+        (added.gain - price(added.df, len(terms) / 2), term, added)
+        for term, added in zip(terms, sizes.adding_each(blocks), strict=True)
+        if 0 < added.df <= fit.solution.df / ROWS_PER_PARAMETER
+    ]
+    for _, term, added in sorted(ranked, key=lambda entry: -entry[0])[:2]:
+        move = _move(term, price(added.df, len(terms) / 2), case)
+        if added.gain > price(added.df):
+            yield Proposal((move,), 2 * added.gain)
+
+
+def _candidates(case: Case) -> list[Term]:
+    sample = case.fit.sample
+    smooth = [bare_term("fitted", sample.table)] if len(case.declared.variables) > 1 else []
+    others = []
+    for variable in case.declared.variables:
+        (smooth if is_continuous(variable, sample) else others).append(variable)
+        if variable.function == "column" and variable in smooth and stays_positive(variable, case):
+            others.append(variable.within("log"))
+    if sample.timeline:
+        smooth.append(bare_term("trend", sample.table))
+    if sample.in_sequence and not sample.in_sequence.is_panel:
+        others.append(bare_term("recent", sample.table))
+    curved = [term.within("spline", size) for term in smooth for size in (2, 4)]
+    return list(dict.fromkeys([*smooth, *others, *curved]))
+
+
+def _move(term: Term, cost: float, case: Case) -> Move:
+    def apply(spec: ModelSpec) -> ModelSpec:
+        return replace(spec, variance=tuple(dict.fromkeys((*spec.variance, term))))
+
+    variable = variables_of(term)[0]
+    action = f"Let the spread of the errors follow {naming.label(variable, case.fit.sample)}"
+    return Move("variance_model", "constant_variance", action, apply, cost, ("spread", variable))

@@ -1,0 +1,76 @@
+"""The one scale on which explanations compete: log-likelihood of all rows, less their prices."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from scipy import special
+
+from pipeline.analysis.model import Fit
+from pipeline.analysis.shape import shape_gain
+
+CHANCE = 0.03  # how often a move may pay its price by luck, once its cause is established
+# Naming a new cause costs more than refining one. With it, luck names a cause 3 times in 1,000.
+ENTRY = 2.2
+# In a large sample, luck is no worry but pedantry is. A cause must gain this much per row:
+# 0.015 narrows the intervals by 1.5%.
+ENTRY_PER_ROW = {"normality": 0.025, "outliers": 0.01}
+USUAL_ENTRY_PER_ROW = 0.015
+MOVE_PER_ROW = 0.003
+SHAPE_PARAMETERS = 2
+
+
+@cache
+def price(parameters: int, tries: float = 1) -> float:
+    """What luck alone seldom gains with so many parameters, at the best of so many tries."""
+    return float(special.chdtri(max(parameters, 1), CHANCE / tries) / 2)
+
+
+def cost_of_naming(count: np.ndarray | int, n: int) -> np.ndarray:
+    """The log of the number of ways to choose so many rows, nearly."""
+    return count * (np.log(n / count) + 1) - np.log(2 * np.pi * count) / 2
+
+
+def entry_price(cause: str, n: int) -> float:
+    return max(ENTRY, n * ENTRY_PER_ROW.get(cause, USUAL_ENTRY_PER_ROW))
+
+
+def total_price(moves: Sequence[tuple[str, float]], n: int) -> float:
+    """`moves` holds each move's cause and own price."""
+    of_moves = sum(own + max(0, n * MOVE_PER_ROW - price(1)) for _, own in moves)
+    return of_moves + sum(entry_price(cause, n) for cause in sorted(dict(moves)))
+
+
+def shape_surplus(fit: Fit) -> float:
+    """What errors that are not normal gain, beyond their price."""
+    solution = fit.solution
+    if solution.exact:
+        return 0.0
+    cost = price(SHAPE_PARAMETERS) + entry_price("normality", solution.n)
+    return max(0.0, shape_gain(solution.residuals) - cost)
+
+
+def misshapen(fit: Fit) -> bool:
+    return shape_surplus(fit) > 0
+
+
+def support(fit: Fit) -> float:
+    """The log-likelihood of every row offered, so that no model gains by leaving rows out."""
+    solution, outcome = fit.solution, fit.spec.outcome
+    if solution.rss == 0:
+        return np.inf
+    # Without this, each parameter gains more than its due when the rows are few.
+    overfit = fit.parameters * (fit.parameters + 1) / max(solution.n - fit.parameters - 1, 1)
+    total = fit.log_likelihood + shape_surplus(fit) - overfit
+    if fit.memory and fit.memory.differences:  # a series' first row could have been at any level
+        first = ~fit.memory.used
+        total -= first.sum() * (np.log(2 * np.pi * np.var(fit.y - fit.fitted)) + 1) / 2
+        total += fit.scale.log_slope(fit.sample.value(outcome))[first].sum()
+    if strays := fit.set_aside:  # a stray row could have missed by any amount, either way
+        misses = np.abs(strays.value(fit.spec.response) - fit.matrix(strays) @ fit.coefficients)
+        if fit.spec.differences:
+            misses = np.zeros(len(strays))
+        misses = np.fmax(misses, 4 * np.sqrt(np.mean(fit.residuals**2)))
+        slopes = fit.scale.log_slope(fit.whole.value(outcome))[np.isin(fit.whole.rows, strays.rows)]
+        total += np.sum(slopes - np.log(2 * misses)) - cost_of_naming(len(strays), len(fit.whole))
+    return float(total)

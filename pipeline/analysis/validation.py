@@ -1,0 +1,166 @@
+"""Score the whole procedure on rows that it has never seen.
+
+Each training set gets its own filling of blanks and its own search for a remedy, so nothing
+learned from a held-out row can flatter its score.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.analysis import imputation
+from pipeline.analysis.forecast import Forecast, forecast
+from pipeline.analysis.inference import infer
+from pipeline.analysis.model import Fit, fit_model
+from pipeline.analysis.recommendation import explain, recommend, search_size, thinned
+from pipeline.analysis.sample import Sample
+from pipeline.analysis.spec import ModelSpec
+from pipeline.analysis.splits import Split, plan
+from pipeline.analysis.unit_root import variable_wanders
+from pipeline.errors import DataError
+from pipeline.formats import counted
+from pipeline.results import Miss, Score, Trial, Validation
+
+FEWEST_HELD_OUT = 5
+FEWEST_DF = 10
+SEARCH_SIZES_VALIDATED = 4
+AVERAGE, LAST = "the average", "the last known value"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Held-out rows, each with what every contender said of it."""
+
+    positions: np.ndarray
+    actual: np.ndarray
+    naive: np.ndarray
+    recommended: np.ndarray  # value, low and high, a row of each
+    declared: np.ndarray
+
+
+@dataclass(frozen=True)
+class Validated:
+    summary: Validation
+    shown: Outcome | None  # the rows to draw
+
+
+def validate(declared: Fit, asked: Sample | None) -> Validated:
+    sample = thinned(declared.whole, SEARCH_SIZES_VALIDATED * search_size(declared))
+    splits, tester = plan(sample, declared.spec), _Tester(declared, sample, asked)
+    holdout = tester.run([splits.holdout])
+    if holdout is None or len(holdout.actual) < FEWEST_HELD_OUT:
+        why = f"With {counted(len(sample), 'row')}, there are too few to hold any out."
+        return Validated(Validation(why), None)
+    folds = tester.run(splits.folds)
+    notes = []
+    if len(sample) < len(declared.whole):
+        notes.append(f"Validation used a seeded sample of {counted(len(sample), 'row')}.")
+    tried = sum(int(split.test.sum()) for split in splits.folds)
+    if folds and (lost := tried - len(folds.actual)):
+        notes.append(
+            f"{counted(lost, 'row')} could not be scored: the rows left to learn from were too "
+            "few, or lacked their category."
+        )
+    summary = Validation(
+        None,
+        " or ".join(sorted(tester.guesses)),
+        _trial(holdout, splits.holdout_method, sample),
+        folds and _trial(folds, splits.folds_method, sample),
+        tuple(notes),
+    )
+    return Validated(summary, folds or holdout)
+
+
+class _Tester:
+    def __init__(self, declared: Fit, sample: Sample, asked: Sample | None) -> None:
+        self.spec, self.rank = declared.spec, declared.solution.rank
+        self.sample, self.asked = sample, asked
+        self.guesses: set[str] = set()
+        self._learned: dict[bytes, tuple[Fit, Fit]] = {}
+
+    def run(self, splits: list[Split]) -> Outcome | None:
+        outcomes = [outcome for split in splits if (outcome := self._one(split))]
+        if not outcomes:
+            return None
+        fields = zip(*(vars(outcome).values() for outcome in outcomes), strict=True)
+        return Outcome(*(np.concatenate(field, axis=-1) for field in fields))
+
+    def _one(self, split: Split) -> Outcome | None:
+        if split.train.sum() < self.rank + FEWEST_DF or not split.test.any():
+            return None
+        try:
+            declared, recommended = self._learn(split.train)
+        except DataError:  # such as `since` a date that these rows have not reached
+            return None
+        if declared.solution.df < 1:
+            return None
+        test = imputation.fill(self.sample.take(split.test), declared.whole)
+        plain = _stacked(forecast(infer(declared), test))
+        ours = plain if recommended is declared else _stacked(forecast(infer(recommended), test))
+        # Had these rows been asked for, no remedy that cannot predict them would have been chosen.
+        ours = np.where(np.isfinite(ours).all(axis=0), ours, plain)
+        naive = self._naive(declared.whole, test, self.spec)
+        fields = (np.flatnonzero(split.test), test.value(self.spec.outcome), naive, ours, plain)
+        scored = np.isfinite(plain).all(axis=0)
+        return Outcome(*(field[..., scored] for field in fields)) if scored.any() else None
+
+    def _learn(self, train: np.ndarray) -> tuple[Fit, Fit]:
+        key = train.tobytes()  # the holdout is usually one of the folds too
+        if key not in self._learned:
+            declared = fit_model(self.spec, imputation.fill(self.sample.take(train)))
+            recommended = declared
+            if allowed := self.sample.config.remedies:
+                explained = explain(declared, self.asked, allowed)
+                recommended = recommend(declared, self.asked, explained).fit
+            self._learned[key] = declared, recommended
+        return self._learned[key]
+
+    def _naive(self, train: Sample, test: Sample, spec: ModelSpec) -> np.ndarray:
+        known = train.value(spec.outcome)
+        if not (train.timeline and test.timeline and variable_wanders(spec.outcome, train)):
+            self.guesses.add(AVERAGE)
+            return np.full(len(test), known.mean())
+        self.guesses.add(LAST)
+        last = train.timeline.latest_before(test.timeline.series, test.timeline.periods)
+        return np.where(last >= 0, known[last], known.mean())
+
+
+def _stacked(found: Forecast) -> np.ndarray:
+    return np.array([found.value, found.low, found.high])
+
+
+def _trial(outcome: Outcome, method: str, sample: Sample) -> Trial:
+    actual, value = outcome.actual, outcome.recommended[0]
+    inside = _inside(actual, outcome.recommended)
+    ours, naive = _score(actual, outcome.recommended), _score(actual, outcome.naive[None])
+    thirds = np.array_split(np.argsort(value, kind="stable"), 3)
+    worst = int(np.abs(actual - value).argmax())
+    return Trial(
+        method=method,
+        rows=len(actual),
+        recommended=ours,
+        declared=_score(actual, outcome.declared),
+        naive=naive,
+        gain=1 - ours.rmse / naive.rmse if naive.rmse else 0.0,
+        coverage_by_range={
+            name: float(inside[rows].mean())
+            for name, rows in zip(("low", "middle", "high"), thirds, strict=True)
+            if len(rows)
+        },
+        worst_miss=Miss(
+            sample.ids(outcome.positions[[worst]])[0], float(actual[worst]), float(value[worst])
+        ),
+    )
+
+
+def _inside(actual: np.ndarray, said: np.ndarray) -> np.ndarray:
+    slack = 1e-10 * np.abs(actual).max()  # an exact fit's interval is narrower than rounding
+    return (said[1] - slack <= actual) & (actual <= said[2] + slack)
+
+
+def _score(actual: np.ndarray, said: np.ndarray) -> Score:
+    misses = actual - said[0]
+    rmse, mae = float(np.sqrt(np.mean(misses**2))), float(np.abs(misses).mean())
+    if len(said) == 1:
+        return Score(rmse, mae)
+    return Score(rmse, mae, float(_inside(actual, said).mean()), float(np.mean(said[2] - said[1])))

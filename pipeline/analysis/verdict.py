@@ -1,0 +1,166 @@
+"""Two verdicts on the recommended model, each with its reasons."""
+
+from collections.abc import Iterator
+
+from scipy import special
+
+from pipeline.analysis import claims, naming
+from pipeline.analysis.diagnosis import Diagnosed
+from pipeline.analysis.overlap import overlap
+from pipeline.analysis.spec import ModelSpec
+from pipeline.analysis.unit_root import variable_wanders
+from pipeline.formats import counted, percent
+from pipeline.results import LEVELS, Level, Reason, Validation, Verdict
+
+WORTHWHILE = 0.05  # the least gain on the naive guess
+SHORTFALLS: dict[Level, float] = {"unsound": 0.25, "caution": 0.04}  # in coverage
+BEYOND_CHANCE = 0.02
+# What a fault that is still there does to effects and to predictions, and how to say it.
+REMAINING: dict[str, tuple[Level, Level, str]] = {
+    "linearity": ("caution", "caution", "The model's line does not follow the data everywhere"),
+    "constant_variance": ("caution", "caution", "The size of the errors is uneven"),
+    "independence": ("caution", "caution", "The errors come in runs"),
+    "normality": ("sound", "caution", "The errors are not bell-shaped"),
+    "outliers": ("caution", "caution", "A few stray rows pull on the result"),
+    "stability": ("caution", "caution", "The link has changed over time"),
+}
+
+
+def judge(
+    diagnosed: Diagnosed,
+    declared: ModelSpec,
+    validation: Validation,
+    impossible: str | None,
+) -> Verdict:
+    on_effects = _worst_first(list(_on_effects(diagnosed, declared)))
+    on_predictions = _worst_first(list(_on_predictions(diagnosed, validation, impossible)))
+    return Verdict(on_effects[0].level, on_predictions[0].level, on_effects, on_predictions)
+
+
+def _worst_first(reasons: list[Reason]) -> tuple[Reason, ...]:
+    return tuple(sorted(reasons, key=lambda reason: -LEVELS.index(reason.level)))
+
+
+def _remaining(diagnosed: Diagnosed, which: int) -> Iterator[Reason]:
+    summary, spec = diagnosed.summary, diagnosed.recommendation.fit.spec
+    allowed_for = set(summary.causes) - set(summary.untreated)
+    tried = bool(diagnosed.recommendation.fit.sample.config.remedies)
+    for name, (*levels, fault) in REMAINING.items():
+        if diagnosed.after[name].status != "fail" or name in summary.consequences:
+            continue
+        # Robust standard errors mend an effect's range, but not a prediction's.
+        mended = name in allowed_for and (which == 0 or name == "normality" or spec.variance)
+        if (
+            not mended
+            and levels[which] != "sound"
+            and (name != "normality" or spec.intervals == "normal")
+        ):
+            ending = "and no remedy fully treats that" if tried else "and remedies are turned off"
+            yield Reason(levels[which], f"{fault}, {ending}.", name)  # type: ignore[arg-type]
+
+
+def _on_effects(diagnosed: Diagnosed, declared: ModelSpec) -> Iterator[Reason]:
+    fit, after, summary = diagnosed.recommendation.fit, diagnosed.after, diagnosed.summary
+    sample, reasons = fit.sample, []
+    if flaw := claims.fatal_flaw(fit, after):
+        yield Reason("unsound", flaw[1], flaw[0])
+        return
+    if fit.solution.exact:
+        text = "The fit is exact, which usually means that the response is computed from the predictors."
+        reasons.append(Reason("caution", text))
+    if "stationarity" in summary.causes:
+        drifting = [v for v in declared.variables if variable_wanders(v, fit.whole)]
+        names = naming.labels([declared.outcome, *drifting], sample)
+        instead = "changes" if fit.spec.differences else "departures from the trend"
+        text = f"Over time {names} merely {'trend' if drifting else 'trends'}, so only {instead} are compared."
+        reasons.append(Reason("caution", text, "stationarity"))
+    if dates := [term.name for term in fit.spec.terms if term.function == "after"]:
+        text = f"The link changed around {dates[-1]}, and could change again."
+        reasons.append(Reason("caution", text, "stability"))
+    if strays := fit.set_aside:
+        text = (
+            f"The result leaves out {counted(len(strays), 'stray row')}, which should be checked."
+        )
+        reasons.append(Reason("caution", text, "outliers"))
+    reasons += [
+        Reason("caution", claims.stand_in_sentence(variable, fit), "independence")
+        for variable in claims.seasonal_stand_ins(fit, declared)
+    ]
+    if after["collinearity"].status == "fail":
+        found = overlap(fit)
+        text = f"The separate effects of {naming.labels(found.twins, sample)} cannot be told apart."
+        if found.redundant:
+            text = f"Left out as redundant: {naming.labels(found.redundant, sample)}."
+        reasons.append(Reason("caution", text, "collinearity"))
+    reasons += _remaining(diagnosed, 0)
+    reasons += _standing_cautions(diagnosed)
+    if sample.distinct(fit.spec.outcome) == 2:
+        reasons.append(
+            Reason("caution", "The response takes only two values, which a line describes roughly.")
+        )
+    yield from reasons or [Reason("sound", _all_clear(diagnosed))]
+
+
+def _standing_cautions(diagnosed: Diagnosed) -> Iterator[Reason]:
+    """Doubts that no remedy can settle, as they are about what the rows cannot show."""
+    after, fit = diagnosed.after, diagnosed.recommendation.fit
+    if "file_order" in after["independence"].tests:
+        text = "Neighbouring rows have similar errors, so the effects may look surer than they are."
+        yield Reason("caution", text, "independence")
+    if after["stationarity"].status == "caution" and "stationarity" not in diagnosed.summary.causes:
+        text = "The series drift over time, and the link may be no more than a shared trend."
+        yield Reason("caution", text, "stationarity")
+    if fit.sample.timeline and not fit.sample.in_sequence and not fit.spec.cluster:
+        text = "Several rows share each time, so the checks in time could not run."
+        yield Reason("caution", text, "independence")
+    if after["sample_size"].status == "caution" and after["sample_size"].p < 1:
+        yield Reason(
+            "caution", f"{after['sample_size'].size} {after['sample_size'].remark}", "sample_size"
+        )
+
+
+def _all_clear(diagnosed: Diagnosed) -> str:
+    causes = diagnosed.summary.causes
+    if not causes:
+        return "No check found a fault large enough to matter."
+    if diagnosed.summary.untreated or not diagnosed.summary.applied:
+        return "What the checks found does not harm the effects."
+    faults = "a fault" if len(causes) == 1 else f"{len(causes)} faults"
+    return f"The checks found {faults} in the declared model, which the recommended one treats."
+
+
+def _on_predictions(
+    diagnosed: Diagnosed, validation: Validation, impossible: str | None
+) -> Iterator[Reason]:
+    fit = diagnosed.recommendation.fit
+    if flaw := claims.fatal_flaw(fit, diagnosed.after):
+        yield Reason("unsound", flaw[1], flaw[0])
+    else:
+        yield from _remaining(diagnosed, 1)
+    if impossible:
+        yield Reason("caution", impossible)
+    trial = validation.cross_validation or validation.holdout
+    if not trial:
+        if not flaw:
+            yield Reason(
+                "caution",
+                "There are too few rows to test the predictions on unseen ones.",
+                "sample_size",
+            )
+        return
+    guess = f"guessing {validation.naive_guess}"
+    if trial.gain <= 0:
+        yield Reason("unsound", f"On unseen rows it does no better than {guess}.")
+    else:
+        level: Level = "sound" if trial.gain >= WORTHWHILE else "caution"
+        size = f"{'only ' * (level != 'sound')}{percent(min(trial.gain, 0.99))}"
+        yield Reason(level, f"On unseen rows its errors are {size} smaller than those of {guess}.")
+    coverage, aim = trial.recommended.coverage or 0, fit.sample.config.confidence
+    real = special.bdtr(round(coverage * trial.rows), trial.rows, aim) < BEYOND_CHANCE
+    short = (level for level, gap in SHORTFALLS.items() if real and coverage < aim - gap)
+    level = next(short, "sound")
+    held = f"{'only ' * (level != 'sound')}{percent(coverage, 3 if 0.99 < coverage < 1 else 2)}"
+    yield Reason(level, f"Its {percent(aim, 3)} ranges held {held} of unseen rows.")
+    ours, plain = trial.recommended, trial.declared
+    if diagnosed.summary.applied and ours.rmse > 1.1 * plain.rmse and ours.mae > 1.1 * plain.mae:
+        yield Reason("caution", "On unseen rows, the remedies made the errors larger, not smaller.")
