@@ -140,12 +140,10 @@ def test_a_lost_or_damaged_file_is_remade(project, name, harm):
     project.run(config)
     good = files_under(project.out / "sales")
     harm(project.out / "sales" / name)
-    done = project.run(config)
-    if name == "status.json" or done.code == 0:
-        now = files_under(project.out / "sales")
-        assert now.pop("status.json") and good.pop("status.json")
-        assert now == good
-    assert done.code == 0
+    assert project.run(config).code == 0
+    now = files_under(project.out / "sales")
+    del now["status.json"], good["status.json"]  # it has the time of the run
+    assert now == good
 
 
 def test_a_database_is_read_on_every_run(project):

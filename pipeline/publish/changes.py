@@ -117,9 +117,7 @@ def score(
 def _new_predictions(analysis: Analysis, now: datetime) -> dict[str, OpenPrediction]:
     if analysis.predictions is None:
         return {}
-    # An input may be named `value` too; the prediction's own columns come last.
-    frame = analysis.predictions.loc[:, ~analysis.predictions.columns.duplicated(keep="last")]
-    frame = frame[["value", "low", "high"]].astype(float).set_axis(analysis.prediction_ids)
+    frame = analysis.predictions[["value", "low", "high"]].set_axis(analysis.prediction_ids)
     # Several scenarios for one period are no forecast, and nor is a row that is already known.
     ids = frame.index
     frame = frame[ids.notna() & ~ids.duplicated(keep=False) & ~ids.isin(analysis.rows["id"])]
