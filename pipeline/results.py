@@ -300,6 +300,7 @@ class Score:
     mae: float
     coverage: float | None = None  # the share of rows inside their interval
     width: float | None = None
+    interval_score: float | None = None  # width, plus a penalty for each miss: lower is better
 
 
 @dataclass(frozen=True)

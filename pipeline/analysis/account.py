@@ -17,7 +17,7 @@ from pipeline.results import Interval, Model, UnusualRow
 
 
 def account(
-    inference: Inference, checked: Checked, declared: ModelSpec, remedies: tuple[str, ...]
+    inference: Inference, checked: Checked, declared: Fit, remedies: tuple[str, ...]
 ) -> Model:
     fit = inference.fit
     terms, unusual = summary.coefficients(inference), influence(fit)
@@ -32,12 +32,12 @@ def account(
         errors=inference.kind,
         terms=terms,
         redundant=tuple(naming.column_label(choice, fit.sample) for choice in dropped),
-        effects=claims.qualify(effects(inference, declared.variables), fit, checked, declared),
+        effects=claims.qualify(effects(inference, declared.spec.variables), fit, checked, declared),
         fit=summary.fit_summary(inference),
         anova=summary.anova(fit),
         assumptions=findings(checked),
         unusual_rows=_unusual_rows(fit, unusual),
-        without_unusual=_without(inference, unusual, declared),
+        without_unusual=_without(inference, unusual, declared.spec),
         set_aside=tuple(strays.ids(np.arange(len(strays)))) if strays else (),
         impossible=_impossible(fit),
     )

@@ -106,11 +106,11 @@ def _analyse(given: Declared, config: Config) -> Analysis:
     diagnosed = diagnose(fit, asked)
     chosen = diagnosed.recommendation
     declared = recommended = infer(fit)
-    before = after = account(declared, diagnosed.before, fit.spec, ())
+    before = after = account(declared, diagnosed.before, fit, ())
     if chosen.moves:
         recommended = infer(chosen.fit)
         remedies = tuple(dict.fromkeys(move.remedy for move in chosen.moves))
-        after = account(recommended, diagnosed.after, fit.spec, remedies)
+        after = account(recommended, diagnosed.after, fit, remedies)
     validated = validate(fit, asked)
     predicted = predict(recommended, declared, asked) if asked else None
     result = Result(
@@ -119,7 +119,7 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         declared=before,
         recommended=after,
         diagnosis=diagnosed.summary,
-        verdict=judge(diagnosed, fit.spec, validated.summary, after.impossible),
+        verdict=judge(diagnosed, fit, validated.summary, after.impossible),
         leading=_leading(after),
         validation=validated.summary,
         predictions=predicted.summary if predicted else None,

@@ -20,7 +20,7 @@ def fatal_flaw(fit: Fit, checked: Checked) -> tuple[str, str] | None:
     """The check that rules out any claim, and a sentence that says why."""
     if checked["sample_size"].status == "fail":
         return "sample_size", "There are too few rows to draw a conclusion."
-    if checked["outliers"].status == "fail" and checked["outliers"].p == 0:
+    if checked["outliers"].status == "fail" and checked["outliers"].is_fact:
         return "outliers", checked["outliers"].size
     if checked["stationarity"].status == "fail":
         return (
@@ -31,12 +31,12 @@ def fatal_flaw(fit: Fit, checked: Checked) -> tuple[str, str] | None:
 
 
 def qualify(
-    effects: list[Effect], fit: Fit, checked: Checked, declared: ModelSpec
+    effects: list[Effect], fit: Fit, checked: Checked, declared: Fit
 ) -> tuple[Effect, ...]:
     if flaw := fatal_flaw(fit, checked):
         return tuple(replace(effect, claim="withheld", caveat=flaw[1]) for effect in effects)
-    caveats = {v.text: stand_in_sentence(v, fit) for v in seasonal_stand_ins(fit, declared)}
-    found = overlap(fit)
+    caveats = {v.text: stand_in_sentence(v, fit) for v in seasonal_stand_ins(fit, declared.spec)}
+    found = overlap(declared)
     for twin in found.twins:
         others = [naming.label(other, fit.sample) for other in found.twins if other != twin]
         caveats[variables_of(twin)[0].text] = (
@@ -64,6 +64,6 @@ def seasonal_stand_ins(fit: Fit, declared: ModelSpec) -> list[Term]:
 def stand_in_sentence(variable: Term, fit: Fit) -> str:
     name = naming.label(variable, fit.sample)
     return (
-        f"{name[:1].upper()}{name[1:]} follows the season so closely that it may just stand in for "
+        f"{name} follows the season so closely that it may just stand in for "
         "it; its effect here compares like season with like."
     )

@@ -41,7 +41,8 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
     explained = explain(declared, asked, EVERY_REMEDY)
     treated = before if explained[1] is declared else run_checks(explained[1])
     failing = (name for name, found in before.items() if found.status == "fail")
-    more = tuple(name for name in failing if _is_sure(treated[name]))
+    # A plain fact, such as two predictors that repeat each other, is nothing's consequence.
+    more = tuple(name for name in failing if before[name].is_fact or _is_sure(treated[name], explained[1]))
     chosen = recommend(declared, asked, explained, more)
     causes = chosen.causes
     consequences = {
@@ -79,8 +80,9 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
     return Diagnosed(summary, chosen, settled, after)
 
 
-def _is_sure(found: Evidence) -> bool:
-    return found.status == "fail" and found.p < SURE
+def _is_sure(found: Evidence, fit: Fit) -> bool:
+    """Long tails trip the other tests far more often than their p-values say."""
+    return found.status == "fail" and (found.is_fact or (found.p < SURE and not misshapen(fit)))
 
 
 def _is_explained(name: str, treated: Checked, chosen: Recommendation) -> bool:
@@ -109,7 +111,7 @@ def _settle_after(after: Checked, chosen: Recommendation, consequences: dict[str
     moved = {move.cause for move in chosen.moves if move.fixes}
     left = {cause for cause in chosen.causes if cause not in moved} - {"normality", "collinearity"}
     left |= {"normality"} if misshapen(chosen.fit) else set()
-    remaining = {name for name, found in after.items() if _is_sure(found)} | left
+    remaining = {name for name, found in after.items() if _is_sure(found, chosen.fit)} | left
     if after["stationarity"].status == "fail" and "stationarity" in chosen.causes:
         remaining.add("stationarity")
     return {
@@ -162,7 +164,7 @@ def findings(checked: Checked) -> dict[str, Finding]:
     for check in CHECKS:
         evidence = checked[check.id]
         remark = REMARKS[evidence.status] if evidence.remark is None else evidence.remark
-        reason = f"{evidence.size[:1].upper()}{evidence.size[1:]} {remark}".strip()
+        reason = f"{evidence.size} {remark}".strip()
         found[check.id] = Finding(
             check.title, check.question, evidence.status, reason, check.stakes, evidence.tests
         )

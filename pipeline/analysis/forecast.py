@@ -9,6 +9,11 @@ from pipeline.analysis.inference import Inference
 from pipeline.analysis.model import Fit
 from pipeline.analysis.sample import Sample
 
+# Tail quantiles of few rows are noisy, so they are blended with the normal ones.
+ROWS_FOR_HALF_TRUST = 40
+# A form that was chosen to suit these rows fits them better than it will fit new ones.
+FLATTERY = 6
+
 
 @dataclass(frozen=True)
 class Forecast:
@@ -65,8 +70,8 @@ def _multipliers(inference: Inference, periods: np.ndarray) -> tuple[np.ndarray,
     if fit.spec.intervals == "empirical" and not solution.exact and solution.df > 2:
         # Ranks out of n + 1, as a new row is as likely to fall in any gap between n known ones.
         own = np.nanquantile(solution.studentised, [missed / 2, 1 - missed / 2], method="weibull")
-        if solution.n + 1 < 2 / missed:  # too few rows to have seen the tails
-            own = np.array([min(own[0], -reach), max(own[1], reach)])
+        own = ends + (own - ends) * solution.n / (solution.n + ROWS_FOR_HALF_TRUST)
+        own *= 1 + FLATTERY / solution.n
     # A sum of many periods' errors is nearly normal, whatever each one's shape.
     below, above = ends[:, None] + (own - ends)[:, None] / np.sqrt(periods)
     return below, above

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.analysis.design import factors
 from pipeline.analysis.model import Fit
-from pipeline.analysis.spec import variables_of
+from pipeline.analysis.spec import is_calendar, variables_of
 from pipeline.config.terms import Term
 
 TWINS = 10.0  # a variance inflation factor
@@ -41,7 +41,7 @@ def overlap(fit: Fit) -> Overlap:
     seen: set[Term] = set()
     mains = {}
     for term in sorted(own, key=lambda term: len(factors(term))):
-        if not set(variables_of(term)) <= seen:
+        if not all(v in seen or is_calendar(v) for v in variables_of(term)):
             mains[term] = own[term]
         seen |= set(variables_of(term))
     real = generalised if len(mains) == len(own) else _inflation(factor, mains)

@@ -13,10 +13,10 @@ CHANCE = 0.03  # how often a move may pay its price by luck, once its cause is e
 # Naming a new cause costs more than refining one. With it, luck names a cause 3 times in 1,000.
 ENTRY = 2.2
 # In a large sample, luck is no worry but pedantry is. A cause must gain this much per row:
-# 0.015 narrows the intervals by 1.5%.
+# 0.012 narrows the intervals by 1.2%.
 ENTRY_PER_ROW = {"normality": 0.025, "outliers": 0.01}
-USUAL_ENTRY_PER_ROW = 0.015
-MOVE_PER_ROW = 0.003
+USUAL_ENTRY_PER_ROW = 0.012
+ROWS_FOR_PRICES = 700  # past this, prices grow with the rows, so that more rows buy no more clutter
 SHAPE_PARAMETERS = 2
 
 
@@ -37,7 +37,7 @@ def entry_price(cause: str, n: int) -> float:
 
 def total_price(moves: Sequence[tuple[str, float]], n: int) -> float:
     """`moves` holds each move's cause and own price."""
-    of_moves = sum(own + max(0, n * MOVE_PER_ROW - price(1)) for _, own in moves)
+    of_moves = sum(own + max(own, 0) * max(n / ROWS_FOR_PRICES - 1, 0) for _, own in moves)
     return of_moves + sum(entry_price(cause, n) for cause in sorted(dict(moves)))
 
 
@@ -52,6 +52,21 @@ def shape_surplus(fit: Fit) -> float:
 
 def misshapen(fit: Fit) -> bool:
     return shape_surplus(fit) > 0
+
+
+def interval_loss(fit: Fit) -> float:
+    """The interval score of each row when left out, in the response's own units; lower is better.
+
+    Likelihood does not see how wild a miss becomes once a logarithm is undone. This does.
+    """
+    solution, actual = fit.solution, fit.tested.value(fit.spec.outcome)
+    freedom = np.nan_to_num(solution.freedom, nan=1)
+    centre = fit.on_tested(fit.y) - fit.residuals / freedom
+    spread = 1 / np.sqrt(freedom) / (1 if fit.root_weights is None else fit.root_weights)
+    shares = np.array([0.025, 0.1, 0.5, 0.9, 0.975])[:, None]
+    ends = fit.scale.back(centre + np.quantile(solution.residuals / np.sqrt(freedom), shares) * spread)
+    losses = np.maximum(shares * (actual - ends), (shares - 1) * (actual - ends))
+    return float(np.mean(losses / np.sqrt(shares * (1 - shares))))
 
 
 def support(fit: Fit) -> float:

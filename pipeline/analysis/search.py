@@ -10,13 +10,17 @@ from functools import reduce
 import numpy as np
 
 from pipeline.analysis.model import Fit, fit_model
-from pipeline.analysis.remedies import TREATMENTS
+from pipeline.analysis.remedies import TREATMENTS, response_scale
 from pipeline.analysis.remedies.base import SCALE, Case, Move, Treatment
 from pipeline.analysis.sample import Sample
-from pipeline.analysis.scoring import shape_surplus, support, total_price
+from pipeline.analysis.scoring import interval_loss, shape_surplus, support, total_price
 from pipeline.analysis.spec import ModelSpec
 
-MOST_ROUNDS = 8
+RESCALE = response_scale.propose
+MOST_ROUNDS = 6
+RIVAL = 0.5  # a side whose first move gains less than this share of the other's is not pursued
+CLOSE = 0.08  # per row
+SCALE_LEAD = 0.03  # one change of scale is preferred to many patches that do no better
 FEWEST_DF = 5
 # Once a model leaves less than this share of what the declared one left, the rest is rounding.
 NOTHING_LEFT = 1e-4
@@ -51,47 +55,64 @@ class Search:
             return Path(start, (), (), 0)
         first = self.neighbours(start, TREATMENTS)
         openings = tuple((c.moves[0], c.score - start.score) for c in first if len(c.moves) == 1)
-        # The response's scale changes what every other move is worth, so each side gets its own climb.
-        sides: dict[bool, Candidate] = {False: start}
-        for each in first:
-            side = each.moves[0].cause == SCALE
-            if each.score > sides.get(side, start).score:
-                sides[side] = each
-        best = max(
-            (each if each is start else self.climb(each) for each in sides.values()),
-            key=lambda each: each.score,
-        )
+        # The response's scale changes what every other move is worth, so each side climbs apart.
+        sides = [
+            [each for each in first if each.score > start.score and _rescales(each) == side]
+            for side in (False, True)
+        ]
+        gains = [max((each.score - start.score for each in side), default=0) for side in sides]
+        tops = [
+            self.climb(start, side)
+            for side, gain in zip(sides, gains, strict=True)
+            if gain > RIVAL * max(gains)
+        ]
+        best = self._choose(tops) if tops else start
         best, worth = self.prune(best)
         return Path(best, worth, openings, shape_surplus(start.fit))
+
+    def _choose(self, tops: list[Candidate]) -> Candidate:
+        """Likelihood decides, unless the race is close: then the better predictor wins."""
+        likeliest = max(tops, key=lambda each: each.score)
+        close = [each for each in tops if likeliest.score - each.score <= CLOSE * len(self.sample)]
+        if len(close) < 2 or any(each.fit.set_aside for each in close):
+            return likeliest
+        return min(close, key=lambda c: interval_loss(c.fit) * (1 - SCALE_LEAD * _rescales(c)))
 
     def starting_from(self, declared: Fit) -> Candidate:
         """Save fitting the declared model again."""
         self._fits[self.declared] = declared, support(declared)
         return self.candidate(())
 
-    def climb(self, current: Candidate) -> Candidate:
+    def climb(self, current: Candidate, options: list[Candidate]) -> Candidate:
         for _ in range(MOST_ROUNDS):
+            better = sorted((c for c in options if c.score > current.score), key=lambda c: -c.score)
+            if not better:
+                break
+            before, current = current, better[0]
+            # Runners-up that refine a cause already named are tried at once, which saves rounds.
+            for runner_up in better[1:]:
+                new = tuple(move for move in runner_up.moves if move not in before.moves)
+                named = {move.cause for move in current.moves}
+                taken = {move.slot for move in current.moves if move not in before.moves}
+                if all(move.cause in named and move.slot not in taken for move in new):
+                    both = self.candidate(_merged(current.moves, new))
+                    current = (
+                        both if both.score > current.score and self._has_room(both.fit) else current
+                    )
             if self._nothing_left(current):
                 break
-            rescaled = any(move.cause == SCALE for move in current.moves)
-            options = self.neighbours(current, TREATMENTS[1:])
-            if rescaled and not any(each.score > current.score for each in options):
-                options = self.neighbours(current, TREATMENTS[:1])
-            better = max(options, key=lambda each: each.score, default=current)
-            if better.score <= current.score:
-                break
-            current = better
+            options = self.neighbours(current, [t for t in TREATMENTS if t is not RESCALE])
+            if _rescales(current) and all(each.score <= current.score for each in options):
+                options = self.neighbours(current, [RESCALE])
         return current
 
     def neighbours(self, current: Candidate, treatments: list[Treatment]) -> list[Candidate]:
         case = Case(current.fit, self.declared, self.allowed, self.asked)
         paid, found = self._price(current.moves), []
         for proposal in (each for propose in treatments for each in propose(case)):
-            slots = {move.slot for move in proposal.moves} - {None}
-            moves = (*(move for move in current.moves if move.slot not in slots), *proposal.moves)
-            if not all(move.remedy in self.allowed for move in moves):
-                continue
-            if proposal.promise > self._price(moves) - paid:
+            moves = _merged(current.moves, proposal.moves)
+            allowed = all(move.remedy in self.allowed for move in moves)
+            if allowed and proposal.promise > self._price(moves) - paid:
                 found.append(self.candidate(moves))
         return [each for each in found if self._has_room(each.fit)]
 
@@ -131,6 +152,15 @@ class Search:
     def _nothing_left(self, current: Candidate) -> bool:
         gained = current.fit.log_likelihood - self.candidate(()).fit.log_likelihood
         return current.fit.solution.exact or gained > -len(self.sample) / 2 * np.log(NOTHING_LEFT)
+
+
+def _rescales(candidate: Candidate) -> bool:
+    return any(move.cause == SCALE for move in candidate.moves)
+
+
+def _merged(moves: tuple[Move, ...], new: tuple[Move, ...]) -> tuple[Move, ...]:
+    slots = {move.slot for move in new} - {None}
+    return (*(move for move in moves if move.slot not in slots), *new)
 
 
 def apply(moves: tuple[Move, ...], spec: ModelSpec) -> ModelSpec:

@@ -1,6 +1,7 @@
 """Which rows to hold out: the latest ones in time, else whole clusters, else rows at random."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -62,6 +63,6 @@ def _in_time(sample: Sample) -> Plan:
     return Plan(
         Split(known, ~known),
         f"The rows from {start} on were held out, and predicted from those before.",
-        [Split(past, upto & ~past) for past, upto in zip(origins, origins[1:], strict=False)],
+        [Split(past, upto & ~past) for past, upto in pairwise(origins)],
         f"The later half was predicted in {keys.folds} stretches, each from the rows before it.",
     )

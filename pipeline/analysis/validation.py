@@ -16,7 +16,6 @@ from pipeline.analysis.recommendation import explain, recommend, search_size, th
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.spec import ModelSpec
 from pipeline.analysis.splits import Split, plan
-from pipeline.analysis.unit_root import variable_wanders
 from pipeline.errors import DataError
 from pipeline.formats import counted
 from pipeline.results import Miss, Score, Trial, Validation
@@ -24,7 +23,7 @@ from pipeline.results import Miss, Score, Trial, Validation
 FEWEST_HELD_OUT = 5
 FEWEST_DF = 10
 SEARCH_SIZES_VALIDATED = 4
-AVERAGE, LAST = "the average", "the last known value"
+GUESSES = ("the average", "the last known value")
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Outcome:
 
     positions: np.ndarray
     actual: np.ndarray
-    naive: np.ndarray
+    naive: np.ndarray  # a row for each guess
     recommended: np.ndarray  # value, low and high, a row of each
     declared: np.ndarray
 
@@ -61,21 +60,23 @@ def validate(declared: Fit, asked: Sample | None) -> Validated:
             f"{counted(lost, 'row')} could not be scored: the rows left to learn from were too "
             "few, or lacked their category."
         )
+    # The model must beat whichever guess turns out better.
+    both = folds or holdout
+    guess = int(np.mean((both.naive - both.actual) ** 2, axis=1).argmin())
     summary = Validation(
         None,
-        " or ".join(sorted(tester.guesses)),
-        _trial(holdout, splits.holdout_method, sample),
-        folds and _trial(folds, splits.folds_method, sample),
+        GUESSES[guess],
+        _trial(holdout, splits.holdout_method, sample, guess),
+        folds and _trial(folds, splits.folds_method, sample, guess),
         tuple(notes),
     )
-    return Validated(summary, folds or holdout)
+    return Validated(summary, both)
 
 
 class _Tester:
     def __init__(self, declared: Fit, sample: Sample, asked: Sample | None) -> None:
         self.spec, self.rank = declared.spec, declared.solution.rank
         self.sample, self.asked = sample, asked
-        self.guesses: set[str] = set()
         self._learned: dict[bytes, tuple[Fit, Fit]] = {}
 
     def run(self, splits: list[Split]) -> Outcome | None:
@@ -99,7 +100,7 @@ class _Tester:
         ours = plain if recommended is declared else _stacked(forecast(infer(recommended), test))
         # Had these rows been asked for, no remedy that cannot predict them would have been chosen.
         ours = np.where(np.isfinite(ours).all(axis=0), ours, plain)
-        naive = self._naive(declared.whole, test, self.spec)
+        naive = _guesses(declared.whole, test, self.spec)
         fields = (np.flatnonzero(split.test), test.value(self.spec.outcome), naive, ours, plain)
         scored = np.isfinite(plain).all(axis=0)
         return Outcome(*(field[..., scored] for field in fields)) if scored.any() else None
@@ -115,31 +116,33 @@ class _Tester:
             self._learned[key] = declared, recommended
         return self._learned[key]
 
-    def _naive(self, train: Sample, test: Sample, spec: ModelSpec) -> np.ndarray:
-        known = train.value(spec.outcome)
-        if not (train.timeline and test.timeline and variable_wanders(spec.outcome, train)):
-            self.guesses.add(AVERAGE)
-            return np.full(len(test), known.mean())
-        self.guesses.add(LAST)
-        last = train.timeline.latest_before(test.timeline.series, test.timeline.periods)
-        return np.where(last >= 0, known[last], known.mean())
+
+def _guesses(train: Sample, test: Sample, spec: ModelSpec) -> np.ndarray:
+    known = train.value(spec.outcome)
+    guesses = np.full((len(GUESSES), len(test)), known.mean())
+    if train.in_sequence and test.timeline:
+        last = train.in_sequence.latest_before(test.timeline.series, test.timeline.periods)
+        guesses[1, last >= 0] = known[last[last >= 0]]
+    return guesses
 
 
 def _stacked(found: Forecast) -> np.ndarray:
     return np.array([found.value, found.low, found.high])
 
 
-def _trial(outcome: Outcome, method: str, sample: Sample) -> Trial:
+def _trial(outcome: Outcome, method: str, sample: Sample, guess: int) -> Trial:
     actual, value = outcome.actual, outcome.recommended[0]
     inside = _inside(actual, outcome.recommended)
-    ours, naive = _score(actual, outcome.recommended), _score(actual, outcome.naive[None])
+    missed = 1 - sample.config.confidence
+    ours = _score(actual, outcome.recommended, missed)
+    naive = _score(actual, outcome.naive[[guess]], missed)
     thirds = np.array_split(np.argsort(value, kind="stable"), 3)
     worst = int(np.abs(actual - value).argmax())
     return Trial(
         method=method,
         rows=len(actual),
         recommended=ours,
-        declared=_score(actual, outcome.declared),
+        declared=_score(actual, outcome.declared, missed),
         naive=naive,
         gain=1 - ours.rmse / naive.rmse if naive.rmse else 0.0,
         coverage_by_range={
@@ -158,9 +161,11 @@ def _inside(actual: np.ndarray, said: np.ndarray) -> np.ndarray:
     return (said[1] - slack <= actual) & (actual <= said[2] + slack)
 
 
-def _score(actual: np.ndarray, said: np.ndarray) -> Score:
+def _score(actual: np.ndarray, said: np.ndarray, missed: float) -> Score:
     misses = actual - said[0]
     rmse, mae = float(np.sqrt(np.mean(misses**2))), float(np.abs(misses).mean())
     if len(said) == 1:
         return Score(rmse, mae)
-    return Score(rmse, mae, float(_inside(actual, said).mean()), float(np.mean(said[2] - said[1])))
+    width = float(np.mean(said[2] - said[1]))
+    beyond = float(np.abs(actual - actual.clip(said[1], said[2])).mean())
+    return Score(rmse, mae, float(_inside(actual, said).mean()), width, width + 2 / missed * beyond)

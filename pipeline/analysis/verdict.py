@@ -6,15 +6,20 @@ from scipy import special
 
 from pipeline.analysis import claims, naming
 from pipeline.analysis.diagnosis import Diagnosed
+from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import overlap
-from pipeline.analysis.spec import ModelSpec
 from pipeline.analysis.unit_root import variable_wanders
 from pipeline.formats import counted, percent
 from pipeline.results import LEVELS, Level, Reason, Validation, Verdict
 
 WORTHWHILE = 0.05  # the least gain on the naive guess
 SHORTFALLS: dict[Level, float] = {"unsound": 0.25, "caution": 0.04}  # in coverage
+WORSE = 1.1
 BEYOND_CHANCE = 0.02
+OVERLAPS = (
+    "largely repeats the other predictors, so its own effect is unsure",
+    "are largely redundant, so their separate effects cannot be told apart",
+)
 # What a fault that is still there does to effects and to predictions, and how to say it.
 REMAINING: dict[str, tuple[Level, Level, str]] = {
     "linearity": ("caution", "caution", "The model's line does not follow the data everywhere"),
@@ -28,7 +33,7 @@ REMAINING: dict[str, tuple[Level, Level, str]] = {
 
 def judge(
     diagnosed: Diagnosed,
-    declared: ModelSpec,
+    declared: Fit,
     validation: Validation,
     impossible: str | None,
 ) -> Verdict:
@@ -59,7 +64,7 @@ def _remaining(diagnosed: Diagnosed, which: int) -> Iterator[Reason]:
             yield Reason(levels[which], f"{fault}, {ending}.", name)  # type: ignore[arg-type]
 
 
-def _on_effects(diagnosed: Diagnosed, declared: ModelSpec) -> Iterator[Reason]:
+def _on_effects(diagnosed: Diagnosed, declared: Fit) -> Iterator[Reason]:
     fit, after, summary = diagnosed.recommendation.fit, diagnosed.after, diagnosed.summary
     sample, reasons = fit.sample, []
     if flaw := claims.fatal_flaw(fit, after):
@@ -69,10 +74,13 @@ def _on_effects(diagnosed: Diagnosed, declared: ModelSpec) -> Iterator[Reason]:
         text = "The fit is exact, which usually means that the response is computed from the predictors."
         reasons.append(Reason("caution", text))
     if "stationarity" in summary.causes:
-        drifting = [v for v in declared.variables if variable_wanders(v, fit.whole)]
-        names = naming.labels([declared.outcome, *drifting], sample)
+        spec = declared.spec
+        drifting = [v for v in (spec.outcome, *spec.variables) if variable_wanders(v, fit.whole)]
+        text = f"{naming.label(spec.outcome, sample)} drifts over time"
+        if len(drifting) > 1:
+            text = f"The levels of {naming.labels(drifting, sample)} merely trend"
         instead = "changes" if fit.spec.differences else "departures from the trend"
-        text = f"Over time {names} merely {'trend' if drifting else 'trends'}, so only {instead} are compared."
+        text = f"{text}, so only {instead} are compared."
         reasons.append(Reason("caution", text, "stationarity"))
     if dates := [term.name for term in fit.spec.terms if term.function == "after"]:
         text = f"The link changed around {dates[-1]}, and could change again."
@@ -84,11 +92,11 @@ def _on_effects(diagnosed: Diagnosed, declared: ModelSpec) -> Iterator[Reason]:
         reasons.append(Reason("caution", text, "outliers"))
     reasons += [
         Reason("caution", claims.stand_in_sentence(variable, fit), "independence")
-        for variable in claims.seasonal_stand_ins(fit, declared)
+        for variable in claims.seasonal_stand_ins(fit, declared.spec)
     ]
-    if after["collinearity"].status == "fail":
-        found = overlap(fit)
-        text = f"The separate effects of {naming.labels(found.twins, sample)} cannot be told apart."
+    if "collinearity" in summary.causes:
+        found = overlap(declared)
+        text = f"{naming.labels(found.twins, sample)} {OVERLAPS[len(found.twins) > 1]}."
         if found.redundant:
             text = f"Left out as redundant: {naming.labels(found.redundant, sample)}."
         reasons.append(Reason("caution", text, "collinearity"))
@@ -113,7 +121,7 @@ def _standing_cautions(diagnosed: Diagnosed) -> Iterator[Reason]:
     if fit.sample.timeline and not fit.sample.in_sequence and not fit.spec.cluster:
         text = "Several rows share each time, so the checks in time could not run."
         yield Reason("caution", text, "independence")
-    if after["sample_size"].status == "caution" and after["sample_size"].p < 1:
+    if after["sample_size"].status == "caution" and after["sample_size"].is_fact:
         yield Reason(
             "caution", f"{after['sample_size'].size} {after['sample_size'].remark}", "sample_size"
         )
@@ -162,5 +170,6 @@ def _on_predictions(
     held = f"{'only ' * (level != 'sound')}{percent(coverage, 3 if 0.99 < coverage < 1 else 2)}"
     yield Reason(level, f"Its {percent(aim, 3)} ranges held {held} of unseen rows.")
     ours, plain = trial.recommended, trial.declared
-    if diagnosed.summary.applied and ours.rmse > 1.1 * plain.rmse and ours.mae > 1.1 * plain.mae:
+    scores = ((ours.mae, plain.mae), (ours.interval_score or 0, plain.interval_score or 0))
+    if diagnosed.summary.applied and all(after > WORSE * before for after, before in scores):
         yield Reason("caution", "On unseen rows, the remedies made the errors larger, not smaller.")

@@ -18,8 +18,9 @@ class Evidence:
     status: Status
     size: str  # a sentence on how large the departure is, or why the check cannot run
     tests: dict[str, Statistic] = field(default_factory=dict)
-    p: float = 1.0  # how sure a failure is; 0 where it is a plain fact
+    p: float = 1.0  # how easily chance could give the departure
     remark: str | None = None  # ends the reason, in place of the usual words for its status
+    is_fact: bool = False  # it rests on the design alone, and needs no test
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ def judge(signs: list[Sign], caution: float, fail: float, tests: dict[str, Stati
     if worst.size < caution:
         return Evidence("pass", worst.sentence, tests, p, "That is too small to matter.")
     return Evidence("fail" if worst.size >= fail else "caution", worst.sentence, tests, p)
+
+
+def fact(status: Status, size: str, tests: dict[str, Statistic], remark: str | None) -> Evidence:
+    return Evidence(status, size, tests, remark=remark, is_fact=True)
 
 
 def measured(label: str, statistic: float, p: float | None = None, note: str = "") -> Statistic:

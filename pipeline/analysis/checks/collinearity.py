@@ -3,7 +3,7 @@
 import numpy as np
 
 from pipeline.analysis import naming
-from pipeline.analysis.checks.base import Check, Evidence, measured
+from pipeline.analysis.checks.base import Check, Evidence, fact, measured
 from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import TWINS, overlap
 from pipeline.charts import Chart, Layer
@@ -36,19 +36,19 @@ def run(fit: Fit) -> Evidence:
     if found.redundant:
         size = f"Redundant: {naming.labels(found.redundant, sample)}."
         remark = "What never varies, or exactly repeats earlier predictors, is left out."
-        return Evidence("fail", size, tests, 0, remark)
+        return fact("fail", size, tests, remark)
+    if len(found.real) < 2:
+        return Evidence("pass", "No two predictors overlap.", tests)
     worst = max(found.real, key=found.real.__getitem__)
     wider = f"{number(np.sqrt(found.real[worst]), 2)} times as wide"
     if len(found.twins) > 1:
         size = (
             f"{naming.labels(found.twins, sample)} are largely redundant: they move almost in step."
         )
-        return Evidence(
-            "fail", size, tests, 0, f"That makes the ranges of their effects up to {wider}."
-        )
+        return fact("fail", size, tests, f"That makes the ranges of their effects up to {wider}.")
     size = f"Overlap with the other predictors makes the range for {naming.label(worst, sample)} {wider}."
     if found.real[worst] >= CAUTION:
-        return Evidence("fail" if found.real[worst] >= TWINS else "caution", size, tests, 0)
+        return fact("fail" if found.real[worst] >= TWINS else "caution", size, tests, None)
     return Evidence("pass", size, tests, remark="That is too little to matter.")
 
 

@@ -54,7 +54,8 @@ def run(fit: Fit) -> Evidence:
             f"{what} would remove {percent(round(added.share, 3))} of what the model leaves unexplained.",
         )
         for _, what, added in found.values()
-        if added.testable
+        # A few near-copies of rows say little about the line, however closely they agree.
+        if added.testable and added.df < solution.df / 2
     ]
     return judge(signs, CAUTION, FAIL, tests)
 

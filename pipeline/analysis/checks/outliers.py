@@ -3,7 +3,7 @@
 import numpy as np
 
 from pipeline.analysis import plotting
-from pipeline.analysis.checks.base import EVIDENCE, Check, Evidence, measured
+from pipeline.analysis.checks.base import EVIDENCE, Check, Evidence, fact, measured
 from pipeline.analysis.influence import bonferroni, influence
 from pipeline.analysis.model import Fit
 from pipeline.charts import Chart, Layer
@@ -33,7 +33,7 @@ def run(fit: Fit) -> Evidence:
     )
     if found.decisive.any():
         size = f"One row ({fit.tested.ids(found.positions[:1])[0]}) decides a slope on its own."
-        return Evidence("fail", size, tests, 0, "Without it there would be nothing to estimate.")
+        return fact("fail", size, tests, "Without it there would be nothing to estimate.")
     se = solution.sigma * np.sqrt(np.diag(solution.inverse)[solution.kept])
     moved = float(np.abs(found.change[solution.kept] / se).max())
     rest = np.delete(solution.residuals - solution.x @ found.change, found.positions)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pipeline.analysis import naming
-from pipeline.analysis.checks.base import Check, Evidence, measured
+from pipeline.analysis.checks.base import Check, Evidence, fact, measured
 from pipeline.analysis.inference import clusters_of
 from pipeline.analysis.model import Fit
 from pipeline.analysis.spec import is_calendar
@@ -33,15 +33,13 @@ def run(fit: Fit) -> Evidence:
     tests["rare_categories"] = measured(f"Categories with under {RARE} rows", len(rare))
     size = f"The model estimates {counted(slopes, 'effect')} from {counted(solution.n, 'row')}."
     if per_slope < FAIL_PER_SLOPE or solution.df < FEWEST_DF:
-        return Evidence("fail", size, tests, 0, "That is too few rows to trust.")
+        return fact("fail", size, tests, "That is too few rows to trust.")
     if per_slope < CAUTION_PER_SLOPE:
-        return Evidence(
-            "caution", size, tests, 0, f"{CAUTION_PER_SLOPE} rows for each would be safer."
-        )
+        return fact("caution", size, tests, f"{CAUTION_PER_SLOPE} rows for each would be safer.")
     clusters = clusters_of(fit)
     if clusters is not None and (count := int(clusters.max()) + 1) < FEWEST_CLUSTERS:
         remark = f"They form only {counted(count, 'cluster')}, so the ranges may be too narrow."
-        return Evidence("caution", size, tests, 0, remark)
+        return fact("caution", size, tests, remark)
     if rare:
         remark = f"Figures for {listed(rare, 4)} rest on under {RARE} rows each."
         return Evidence("caution", size, tests, remark=remark)

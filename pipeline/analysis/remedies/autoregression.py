@@ -20,6 +20,9 @@ def propose(case: Case) -> Iterator[Proposal]:
     timeline = fit.tested.in_sequence
     if not timeline:
         return
+    if fit.spec.differences and not case.declared.differences:
+        # With what has been added since, memory that fades may now do instead.
+        yield Proposal((carry_over(1, price(1), False, case),))
     n, season = fit.solution.n, timeline.calendar.season_length
     longest = max(1, min(max(LONGEST_LAG, season + 1), n // 4))
     correlations = autocorrelations(fit.solution.residuals, timeline, longest)

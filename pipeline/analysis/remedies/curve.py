@@ -19,7 +19,7 @@ from pipeline.config.terms import Term
 
 ROWS_PER_BEND = 12
 SPLINE_SIZES = (3, 4, 6, 9)
-SPLINE_SURCHARGE = 1.0  # a logarithm or a square is easier to explain
+SURCHARGE = 1.0  # a logarithm alone or a square is easier to explain
 REMEDIES = {"log": "log_predictor", "poly": "square_predictor", "spline": "spline"}
 
 
@@ -40,6 +40,8 @@ def propose(case: Case) -> Iterator[Proposal]:
         for form in ranked[: 2 if ranked and ranked[0].function == "log" else 1]:
             if moves[form].promise > price(1) and broadly_supported(fit, [form]):
                 yield moves[form]
+                if form.function == "log":  # or the straight term is needed beside it
+                    yield Proposal((_move(term, form, case, keep=True),), moves[form].promise)
 
 
 def logs_of_skewed(case: Case) -> list[Move]:
@@ -89,11 +91,14 @@ def _probe(forms: list[Term]) -> Term:
     return splines[:3][-1] if splines else forms[0]
 
 
-def _move(term: Term, form: Term, case: Case) -> Move:
+def _move(term: Term, form: Term, case: Case, keep: bool = False) -> Move:
     def apply(spec: ModelSpec) -> ModelSpec:
-        return replace(spec, terms=tuple(form if each == term else each for each in spec.terms))
+        at = spec.terms.index(term)
+        terms = (*spec.terms[: at + keep], form, *spec.terms[at + 1 :])
+        return replace(spec, terms=tuple(dict.fromkeys(terms)))
 
     sample, tries = case.fit.sample, len(case.declared.terms)
-    cost = price(int(form.number or 2) - 1, tries) + SPLINE_SURCHARGE * (form.function == "spline")
-    action = f"Use {'the ' * (form.function == 'log')}{naming.label(form, sample)}"
+    cost = price(int(form.number or 2) - 1, tries) + SURCHARGE * (keep or form.function == "spline")
+    article = "the " if form.function == "log" else ""
+    action = f"{'Add' if keep else 'Use'} {article}{naming.label(form, sample)}"
     return Move(REMEDIES[form.function], "linearity", action, apply, cost, ("curve", term))

@@ -12,8 +12,9 @@ from pipeline.analysis.spec import is_calendar
 from pipeline.analysis.unit_root import persistence, variable_wanders
 
 # Autoregression always fits a little better, as it can choose its share. Differences get a head
-# start of this many times log(rows): more where both sides wander, and a false link is likely.
-HEAD_START = {False: 0.9, True: 1.5}
+# start of this many times log(rows): more if the response wanders, and most if a predictor does
+# too, which makes a false link likely.
+HEAD_START = (0.2, 0.9, 1.5)
 LEAST_PERSISTENCE = 0.3
 
 
@@ -25,10 +26,9 @@ def propose(case: Case) -> Iterator[Proposal]:
     if persistence(fit.y - fit.fitted, timeline) < LEAST_PERSISTENCE:
         return
     predictors = (v for v in case.declared.variables if not is_calendar(v))
-    both_wander = variable_wanders(case.declared.response, sample) and any(
-        variable_wanders(predictor, sample) for predictor in predictors
-    )
-    cost = price(1) - HEAD_START[both_wander] * np.log(len(sample))
+    sides = int(variable_wanders(fit.spec.response, sample))
+    sides += sides and any(variable_wanders(predictor, sample) for predictor in predictors)
+    cost = price(1) - HEAD_START[sides] * np.log(len(sample))
     action = f"Compare changes from one {naming.period(sample)} to the next, not levels"
     # It takes the slot of the first lag, of which it is the limit.
     move = Move(

@@ -3,11 +3,18 @@
 from pipeline.analysis.remedies.base import Move, Outcome, setting
 from pipeline.analysis.scoring import misshapen
 
+FEW_ROWS = 200
+
 
 def allow(outcome: Outcome) -> Move | None:
-    fit = outcome.chosen
-    if not outcome.causes or fit.spec.intervals == "empirical" or not misshapen(fit):
+    fit, empirical = outcome.chosen, setting(intervals="empirical")
+    if not outcome.causes or fit.spec.intervals == "empirical":
         return None
-    action = "Shape the prediction intervals like the real errors"
-    empirical = setting(intervals="empirical")
-    return Move("empirical_intervals", "normality", action, empirical, fixes=False)
+    if misshapen(fit):
+        action = "Shape the prediction intervals like the real errors"
+        return Move("empirical_intervals", "normality", action, empirical, fixes=False)
+    reshaped = [move for move in outcome.moves if move.fixes and move.cause != "outliers"]
+    if reshaped and fit.solution.n < FEW_ROWS:
+        action = "Widen the prediction intervals a little, as the remedy was chosen on few rows"
+        return Move("empirical_intervals", reshaped[0].cause, action, empirical, fixes=False)
+    return None

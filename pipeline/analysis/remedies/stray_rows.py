@@ -8,6 +8,7 @@ import numpy as np
 from pipeline.analysis import robust
 from pipeline.analysis.remedies.base import Case, Move, Proposal, is_continuous, setting
 from pipeline.analysis.scoring import cost_of_naming, price
+from pipeline.analysis.shape import shape_gain
 from pipeline.analysis.spec import ModelSpec
 from pipeline.formats import counted, listed
 
@@ -15,6 +16,7 @@ MOST_SET_ASIDE = 0.03  # of the rows, or one
 MOST_NAMED = 200
 MOST_FOR_ROBUST_FIT = 0.15
 FAR = 3.7  # robust standard deviations
+CLEAR = 1.8
 FEWEST_DF = 5
 
 
@@ -24,12 +26,16 @@ def propose(case: Case) -> Iterator[Proposal]:
         return
     if not is_continuous(fit.spec.outcome, fit.sample) or not _worth_a_look(case):
         return
-    sizes = np.abs(robust.bisquare(solution, steps=2)[1])
-    far = np.sort(sizes[sizes > FAR])[::-1]
-    # Keep as many as each gain more than it costs to call a row a stray.
-    net = np.cumsum(far**2 / 2 - np.log(far)) - cost_of_naming(
-        np.arange(1, len(far) + 1), solution.n
-    )
+    errors = robust.bisquare(solution, steps=2)[1]
+    sizes = np.abs(errors)
+    ordered = np.sort(sizes)[::-1]
+    far = ordered[ordered > FAR]
+    # Take as many as each gain more than it costs to call a row a stray.
+    counts = np.arange(1, len(far) + 1)
+    net = np.cumsum(far**2 / 2 - np.log(far)) - cost_of_naming(counts, solution.n)
+    if len(far) and shape_gain(errors[sizes <= FAR]) > price(2):
+        # The other errors have a long tail too, so a stray must stand well clear of it.
+        net[far < CLEAR * ordered[counts]] = 0
     if not len(far) or net.max() <= 0:
         return
     strays = np.flatnonzero(sizes >= far[net.argmax()])

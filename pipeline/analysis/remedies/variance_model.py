@@ -22,6 +22,8 @@ from pipeline.config.terms import Term
 
 ROWS_PER_PARAMETER = 15
 FEWEST_ROWS = 20
+HANDFUL = 0.015  # of the rows
+FAR = 7  # median errors, or nearly 5 standard deviations
 
 
 def propose(case: Case) -> Iterator[Proposal]:
@@ -33,8 +35,7 @@ def propose(case: Case) -> Iterator[Proposal]:
     recent = recent_size(errors)[:-1] if fit.sample.in_sequence else errors
     sample = with_own_terms(tuple(terms), fit.tested, fit.on_tested(fit.fitted), recent)
     design = Design(tuple(terms), True, sample)
-    # Absolute errors, unlike their squares, are not ruled by a few large ones.
-    sizes = solve(np.ones((len(errors), 1)), np.abs(errors))
+    sizes = solve(np.ones((len(errors), 1)), _sizes(errors))
     blocks = [
         design.block(term, fit.tested if term in fit.tested.values else sample) for term in terms
     ]
@@ -44,9 +45,16 @@ def propose(case: Case) -> Iterator[Proposal]:
         if 0 < added.df <= fit.solution.df / ROWS_PER_PARAMETER
     ]
     for _, term, added in sorted(ranked, key=lambda entry: -entry[0])[:2]:
-        move = _move(term, price(added.df, len(terms) / 2), case)
         if added.gain > price(added.df):
-            yield Proposal((move,), 2 * added.gain)
+            move = _move(term, price(added.df, len(terms) / 2), case)
+            yield Proposal((move,), 1.6 * added.gain)
+
+
+def _sizes(errors: np.ndarray) -> np.ndarray:
+    """An uneven spread shows in many rows. What shows only in a far handful is stray rows."""
+    sizes = np.abs(errors)
+    median, rarest = np.quantile(sizes, [0.5, 1 - HANDFUL])
+    return np.where(sizes > max(rarest, FAR * median), median, sizes)
 
 
 def _candidates(case: Case) -> list[Term]:
