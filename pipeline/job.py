@@ -46,7 +46,7 @@ class Job:
             self.reports = unchanged_reports(self.run, self.folder)
             if self.reports:
                 for report in self.reports:
-                    self._announce(report)
+                    self._announce(report.folder)
                 self._end()
                 return
             workers.prepare(self.config)
@@ -106,7 +106,7 @@ class Job:
 
     def _on_settled(self, report: Report) -> None:
         if not report.error:
-            self._announce(report)
+            self._announce(report.folder)
         if self.config.by:
             self.console.advance()
         self.waiting -= 1
@@ -137,21 +137,15 @@ class Job:
             self.console.error(first.error, self.path, self.config, f"{self.config.by} {groups}")
         refresh_overview(self.run, self.folder, self.reports)
 
-    def _announce(self, report: Report) -> None:
-        status = report.folder.status
-        if status.too_few_rows or not status.content:
-            state = "too few rows"
-        else:
-            state = status.content.verdict
-            state += f" (worst of {len(status.groups):,} groups)" if status.groups else ""
-        age = "" if report.folder.rewritten else ", unchanged"
-        self.console.say(f"{state}{age}: {report.folder.location}")
+    def _announce(self, folder: ReportFolder) -> None:
+        age = "" if folder.rewritten else ", unchanged"
+        self.console.say(f"{folder.status.verdict}{age}: {folder.location}")
 
     def _end(self, failure: BaseException | None = None) -> None:
         try:
             sounded = [] if failure else list(self._alarms(self.config.fail_on))
             if self.config.by and not failure:
-                self._announce(Report(self.folder))
+                self._announce(self.folder)
             for alarm in sounded:
                 self.console.complain(f"{self.path}: {alarm}", ALARM)
             if self.config.email and not isinstance(failure, KeyboardInterrupt):

@@ -53,7 +53,7 @@ def refresh_overview(run: Run, folder: ReportFolder, reports: Sequence[Report]) 
     content = Content(
         run.now,
         entry.content,
-        headline,
+        headline=f"{headline} The verdicts are those of the worst group.",
         summary="\n".join([headline, "", *_mail_lines(reports, groups)]),
         effects=max((result.verdict.effects for result in results), key=LEVELS.index),
         predictions=max((result.verdict.predictions for result in results), key=LEVELS.index),
@@ -93,8 +93,9 @@ def _summary(group: Group, folder: str) -> GroupSummary:
 
 
 def _mail_lines(reports: Sequence[Report], groups: Sequence[Group]) -> list[str]:
-    lines = [
-        f"{group.value}: {group.problem or (content and content.verdict)}"
-        for group, content in zip(groups, (r.folder.status.content for r in reports), strict=True)
+    if len(groups) > GROUPS_IN_MAIL:
+        return []
+    return [
+        f"{group.value}: {group.problem or report.folder.status.verdict}"
+        for report, group in zip(reports, groups, strict=True)
     ]
-    return lines if len(lines) <= GROUPS_IN_MAIL else []

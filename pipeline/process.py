@@ -30,6 +30,8 @@ def set_up(out: Path | None, verbose: bool) -> None:
     # One thread also gives the same sums, to the last digit, on any number of cores.
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
     os.environ["MPLBACKEND"] = "agg"
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # saves a search of every installed package
+    gc.set_threshold(50_000)  # the default collects after every 700 new objects
     if out and "MPLCONFIGDIR" not in os.environ and not _home_is_writable():
         # Otherwise matplotlib would search the system's fonts again on every run.
         os.environ["MPLCONFIGDIR"] = str(out / ".pipeline-fonts")

@@ -45,7 +45,7 @@ def make(task: Task, render: Render = report_files) -> Product:
     config, past = task.config, task.past
     analysis = analyse(task.table, config)
     result = analysis.result
-    with ThreadPoolExecutor(1) as background:  # pyarrow writes without holding the interpreter
+    with ThreadPoolExecutor(1) as background:  # a long CSV is written while figures are drawn
         rows = background.submit(csv_bytes, analysis.rows)
         outputs = {RESULTS: record_bytes(result)}
         if analysis.predictions is not None:

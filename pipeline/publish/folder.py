@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from pipeline.errors import ConfigError, PipelineError
+from pipeline.formats import counted
 from pipeline.pages import Failure
 from pipeline.publish.expect import Facts
 from pipeline.publish.files import commit, recover
@@ -31,10 +32,6 @@ class Content:
     effects: Level
     predictions: Level
 
-    @property
-    def verdict(self) -> str:
-        return f"effects {self.effects}, predictions {self.predictions}"
-
 
 @dataclass(frozen=True)
 class Status:
@@ -52,6 +49,14 @@ class Status:
     mailed: str = ""  # a digest of what the last mail told
     mail_owed: bool = False
     schema: int = 1
+
+    @property
+    def verdict(self) -> str:
+        """Of a report that has not failed."""
+        if self.too_few_rows or not self.content:
+            return "too few rows"
+        worst = f" (worst of {counted(len(self.groups), 'group')})" if self.groups else ""
+        return f"effects {self.content.effects}, predictions {self.content.predictions}{worst}"
 
 
 @dataclass(frozen=True)

@@ -102,9 +102,9 @@ def _message(route: Route, folder: ReportFolder, occasion: Occasion) -> EmailMes
 
 
 def _state(status: Status, occasion: Occasion) -> str:
-    if occasion.failure or not status.content:
+    if occasion.failure:
         return "the refresh failed"
-    return f"alarm, {status.content.verdict}" if occasion.alarms else status.content.verdict
+    return f"alarm, {status.verdict}" if occasion.alarms else status.verdict
 
 
 def _paragraphs(status: Status, occasion: Occasion) -> Iterator[str]:

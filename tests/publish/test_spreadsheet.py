@@ -31,6 +31,11 @@ def test_no_digit_is_lost(numbers):
     assert [float(cell) for [cell] in cells(pd.DataFrame({"n": numbers}))[1:]] == numbers
 
 
+def test_a_long_table_keeps_its_order_and_one_header():
+    written = cells(pd.DataFrame({"n": range(120_001)}))
+    assert written == [["n"], *([str(n)] for n in range(120_001))]
+
+
 def test_an_id_in_a_report(project):
     data = (project.config().with_suffix(".csv")).read_text().splitlines()
     named = ["name," + data[0], *(f"={n}+1,{line}" for n, line in enumerate(data[1:], 1))]
