@@ -22,7 +22,11 @@ def number(value: float, digits: int = 3) -> str:
 
 def quantity(value: float, unit: str = "", digits: int = 3) -> str:
     """A number with its unit: $183,000, 4.5% or 30 °F."""
-    sign, size = "−" if value < 0 else "", number(abs(value), digits)
+    return attach_unit(number(value, digits), unit)
+
+
+def attach_unit(written: str, unit: str) -> str:
+    sign, size = "−" if written.startswith("−") else "", written.removeprefix("−")
     if unit.startswith(CURRENCIES):
         return f"{sign}{unit[0]}{size}{unit[1:]}"
     return f"{sign}{size}{unit}" if unit in ("", "%") else f"{sign}{size} {unit}"
@@ -40,12 +44,12 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[str], most: int = 6) -> str:
+def listed(items: Iterable[str], most: int = 6, joint: str = "and") -> str:
     """Join as "a, b and c", ending a long list with "and 5 more"."""
     names = list(items)
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def precise(value: float, digits: int = 4) -> str:

@@ -1,7 +1,7 @@
-"""Numbers that may be missing, as table cells and as phrases."""
+"""Numbers that may be missing, as table cells."""
 
 from pipeline.formats import decimals, p_value, precise, quantity
-from pipeline.results import Effect, Interval, Variable
+from pipeline.results import Variable
 
 
 def figure(value: float | None, digits: int = 4) -> str | None:
@@ -19,7 +19,8 @@ def p_cell(p: float | None) -> str | None:
 
 
 def share(value: float | None) -> str | None:
-    return None if value is None else f"{decimals(100 * value, 0)}%"
+    """A whole percentage, unless that would pass for all."""
+    return None if value is None else f"{decimals(100 * value, int(0.99 < value < 1))}%"
 
 
 def measured(value: float, variable: Variable, digits: int = 3) -> str:
@@ -27,40 +28,23 @@ def measured(value: float, variable: Variable, digits: int = 3) -> str:
     return f"{value:.0f}" if variable.is_year else quantity(value, variable.unit, digits)
 
 
-def digits_apart(*values: float | None, least: int = 3) -> int:
-    """The fewest significant digits that keep different values looking different."""
+def digits_apart(*values: float | None) -> int:
+    """The fewest significant digits, from three, that keep different values looking different."""
     distinct = {value for value in values if value is not None}
-    for digits in range(least, 8):
+    for digits in range(3, 8):
         if len({f"{value:.{digits}g}" for value in distinct}) == len(distinct):
             return digits
-    return least  # they differ only by rounding error
+    return 3  # they differ only by rounding error
 
 
-def signed(value: float, unit: str, digits: int = 3) -> str:
-    return ("+" if value > 0 else "") + quantity(value, unit, digits)
-
-
-def signed_cells(change: Interval, unit: str, least: int = 3) -> tuple[str, str | None]:
-    """A change and its range: "+4.7%" and "+4.5% to +4.9%"."""
-    digits = digits_apart(change.estimate, change.low, change.high, least=least)
-    ends = [signed(end, unit, digits) for end in (change.low, change.high) if end is not None]
-    return signed(change.estimate, unit, digits), " to ".join(ends) or None
-
-
-def signed_with_range(change: Interval, unit: str) -> str:
-    estimate, ends = signed_cells(change, unit)
-    return f"{estimate} ({ends})" if ends else estimate
+def from_to(low: str, high: str, unit: str) -> str | None:
+    """Such as "40 to 70 °F", with the unit once. None where the ends are the same."""
+    return None if low == high else f"{low.removesuffix(f' {unit}')} to {high}"
 
 
 def change_unit(response: Variable) -> str:
-    """The unit of a change in the response. A change in a percentage is in points."""
+    """The short unit of a change in the response. A change in a percentage is in points."""
     return "points" if response.unit == "%" else response.unit
-
-
-def scaled(effect: Effect, step: float) -> Interval:
-    """The mean change for `step` units, so that effects whose own steps differ can be compared."""
-    low, high = (None if end is None else end * step for end in (effect.low, effect.high))
-    return Interval(effect.estimate * step, low, high)
 
 
 def with_unit(label: str, unit: str) -> str:

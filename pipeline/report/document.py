@@ -1,7 +1,8 @@
 """A page as plain text in a few shapes. The templates give each shape its HTML and Markdown."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import ClassVar, Literal
 
 from pipeline.charts import Chart
@@ -77,11 +78,15 @@ class Code:
 @dataclass(frozen=True)
 class Column:
     title: str
-    style: Literal["words", "number", "prose"] = "words"
+    style: Literal["words", "number", "range", "prose"] = "words"  # a range may wrap, a number not
 
 
 def numbers(*titles: str) -> list[Column]:
     return [Column(title, "number") for title in titles]
+
+
+def ranges(*titles: str) -> list[Column]:
+    return [Column(title, "range") for title in titles]
 
 
 @dataclass(frozen=True)
@@ -124,6 +129,7 @@ class Trust:
     question: str
     badge: Badge
     reasons: Sequence[str]
+    lesser_reasons: Sequence[str]  # one level down
 
 
 Part = Text | Heading | Bullets | Code | Table | Figures | Details | Card | Trust
@@ -164,8 +170,10 @@ def bullets(items: Iterable[str]) -> list[Part]:
 
 
 def figures(charts: Iterable[Chart]) -> list[Part]:
-    listed = list(charts)
-    return [Figures(listed)] if listed else []
+    """A caption that repeats the one before it is left out."""
+    every = list(charts)
+    repeats = (replace(b, caption="") if a.caption == b.caption else b for a, b in pairwise(every))
+    return [Figures([every[0], *repeats])] if every else []
 
 
 def details(title: str, parts: Sequence[Part]) -> list[Part]:
@@ -187,7 +195,7 @@ def table(
     filled = [at for at in range(len(columns)) if any(row[at] for row in shown)]
     if len(every) > most:
         caption += f" (the first {most:,} of {len(every):,})"
-    blanks = [BLANK if column.style == "number" else "" for column in columns]
+    blanks = [BLANK if column.style in ("number", "range") else "" for column in columns]
     cells = [[row[at] or blanks[at] for at in filled] for row in shown]
     return [Table(caption, [columns[at] for at in filled], cells)]
 
@@ -203,4 +211,4 @@ def charts_in(parts: Iterable[Part | Section]) -> Iterator[Chart]:
 def described(chart: Chart) -> str:
     """A chart's alternative text. Its caption, which stands beside it, says the rest."""
     axes = " against ".join(filter(None, [chart.y_label, chart.x_label]))
-    return f"Chart: {chart.title}" + (f" ({axes})" if axes else "")
+    return f"Chart: {chart.title}" + (f" ({axes})" if axes and axes != chart.title else "")

@@ -8,7 +8,8 @@ from pipeline.charts import Chart
 from pipeline.config.schema import Config
 from pipeline.formats import counted, day_and_time, listed
 from pipeline.pages import Group
-from pipeline.report.cells import change_unit, fixed, p_cell, scaled, signed_with_range
+from pipeline.report.cells import fixed, p_cell
+from pipeline.report.change import Change
 from pipeline.report.document import (
     Cell,
     Column,
@@ -22,13 +23,14 @@ from pipeline.report.document import (
     linked,
     note,
     numbers,
+    ranges,
     table,
 )
 from pipeline.report.own_charts import ranges_chart
 from pipeline.report.page import label_of, report_title
 from pipeline.report.phrases import is_clear, name_of, ranked, step_cell
-from pipeline.report.sections.answer import TRUST, too_few_rows
-from pipeline.results import LEVELS, Effect, GroupDifference, Result
+from pipeline.report.sections.answer import TRUST, too_few_rows, trust
+from pipeline.results import LEVELS, Effect, GroupDifference, Level, Result
 
 MOST_CHARTS = 4
 MOST_CHARTED_GROUPS = 60
@@ -149,24 +151,19 @@ def _lead(groups: Sequence[Group], common: list[tuple[Effect, Result]]) -> list[
 
 
 def _trust(subject: str, groups: Sequence[Group]) -> Trust:
-    named: dict[str, list[str]] = {level: [] for level in LEVELS}
+    named: dict[Level, list[str]] = {level: [] for level in LEVELS}
     for group in groups:
         if group.result:
             named[getattr(group.result.verdict, subject)].append(group.value)
     present = [level for level in LEVELS if named[level]]
-    question = f"Can the {subject} be trusted?"
     if len(present) == 1:
-        return Trust(
-            question,
-            badge(present[0], TRUST[present[0]]),
-            ["The same in every group with a report."],
-        )
+        return trust(subject, present[0], ["The same in every group with a report."])
     reasons = [
         f"{TRUST[level]} for {listed(names) if len(names) <= 4 else counted(len(names), 'group')}."
         for level, names in named.items()
         if names
     ]
-    return Trust(question, badge("caution", "It depends"), reasons)
+    return trust(subject, "caution", reasons, "It depends")
 
 
 def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]]) -> list[Part]:
@@ -181,7 +178,7 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
         return [
             name,
             f"{result.data.rows_used:,}",
-            signed_with_range(scaled(effect, like.step), change_unit(result.data.response))
+            Change.scaled(effect, like.step, result.data.response).signed_with_range()
             if like and effect
             else None,
             badge(verdict.effects),
@@ -198,7 +195,8 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
         )
     columns = [
         Column(by),
-        *numbers("Rows", "Change"),
+        *numbers("Rows"),
+        *ranges("Change"),
         Column("Effects"),
         Column("Predictions"),
         Column("Main doubt", "prose"),
@@ -223,7 +221,11 @@ def _tests(differences: Sequence[GroupDifference]) -> list[Part]:
 
 def _chart(position: int, like: Effect, result: Result, groups: Sequence[Group]) -> list[Chart]:
     rows = [
-        (group.value, scaled(effect, like.step), is_clear(effect))
+        (
+            group.value,
+            Change.scaled(effect, like.step, result.data.response).interval,
+            is_clear(effect),
+        )
         for group in groups
         if (effect := _stated(group, like))
     ]

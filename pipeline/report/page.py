@@ -1,10 +1,11 @@
 """One report: its head and its sections, in order."""
 
+import re
 from datetime import datetime
 
 from pipeline.charts import Charts
 from pipeline.config.schema import Config
-from pipeline.formats import counted, day_and_time, listed
+from pipeline.formats import counted, day, day_and_time, listed
 from pipeline.pages import Changes
 from pipeline.report.document import Page, Section
 from pipeline.report.sections.answer import answer, headline, sentences, verdicts
@@ -62,7 +63,7 @@ def summary_text(config: Config, result: Result, changes: Changes | None) -> str
     paragraphs = [
         " ".join([headline(result), *sentences(result)]),
         *(
-            f"{each.question} {each.badge.text}. {' '.join(each.reasons)}"
+            f"{each.question} {each.badge.text}. " + " ".join([*each.reasons, *each.lesser_reasons])
             for each in verdicts(config, result)
         ),
         f"{'; '.join(_facts(result.data))}.",
@@ -74,5 +75,12 @@ def summary_text(config: Config, result: Result, changes: Changes | None) -> str
 
 
 def _facts(summary: DataSummary) -> list[str]:
-    period = [f"Data from {summary.span[0]} to {summary.span[1]}"] if summary.span else []
+    period = ["Data from " + " to ".join(map(_period, summary.span))] if summary.span else []
     return [*period, f"{summary.rows_used:,} of {counted(summary.rows_read, 'row')} used"]
+
+
+def _period(label: str) -> str:
+    """2019-09 as September 2019, and 2019-09-30 as 30 September 2019."""
+    if re.fullmatch(r"\d{4}-\d\d", label):
+        return f"{datetime.fromisoformat(label + '-01'):%B %Y}"
+    return day(datetime.fromisoformat(label)) if re.fullmatch(r"\d{4}-\d\d-\d\d", label) else label

@@ -9,7 +9,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, nodes
+from jinja2 import (
+    FunctionLoader,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+    nodes,
+    pass_eval_context,
+)
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -56,7 +63,7 @@ class Templates:
         self.sandbox = Sandbox(
             loader=FunctionLoader(self._source),
             autoescape=True,
-            finalize=markdown.literal if format == "md" else None,
+            finalize=_as_markdown if format == "md" else None,
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -171,6 +178,12 @@ _compiled = lru_cache(maxsize=16)(Templates)
 
 def data_address(content: bytes, media_type: str) -> Markup:
     return Markup(f"data:{media_type};base64,{base64.b64encode(content).decode()}")
+
+
+# Without the context, Jinja would escape a template's constants for HTML while compiling it.
+@pass_eval_context
+def _as_markdown(_: object, value: object) -> Markup:
+    return markdown.literal(value)
 
 
 def _read(path: Path) -> bytes:

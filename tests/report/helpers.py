@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from markdown_it import MarkdownIt
+
 from pipeline.analysis.analyse import analyse
 from pipeline.analysis.groups import compare_groups
-
 from pipeline.charts import Charts
 from pipeline.config.loading import load_config
 from pipeline.config.schema import Config

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pipeline import formats
-from pipeline.report.cells import signed_cells
-from pipeline.results import Interval
+from pipeline.report.change import Change
+from pipeline.results import Interval, Variable
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,28 @@ def test_written_as_people_write(written, expected):
     assert written == expected
 
 
-def test_a_narrow_range_gets_the_digits_that_it_needs():
-    cells = signed_cells(Interval(2.00121, 2.00058, 2.00172), "")
-    assert cells == ("+2.0012", "+2.0006 to +2.0017")
+@pytest.mark.parametrize(
+    ("interval", "unit", "words"),
+    [
+        ((-8710.9, -11800.5, -5621.4), "", "a fall of 8,700 (likely 5,600 to 11,800)"),
+        ((0.6809, 0.4502, 0.9113), "kg", "a rise of 0.68 kg (likely 0.45 to 0.91 kg)"),
+        ((2.00121, 2.00058, 2.00172), "", "a rise of 2.0012 (likely 2.0006 to 2.0017)"),
+        ((3.773, 2.851, 4.694), "$", "a rise of $3.77 (likely $2.85 to $4.69)"),
+        (
+            (2.1, 1, 3.2),
+            "%",
+            "a rise of 2.1 percentage points (likely 1.0 to 3.2 percentage points)",
+        ),
+        ((500, 0.31, 999.7), "", "a rise of 500 (likely 0.3 to 1,000)"),
+        ((20, 20, 20 + 1e-13), "", "a rise of 20"),
+        ((5, None, None), "", "a rise of 5"),
+    ],
+)
+def test_a_change_has_the_digits_that_its_range_supports(interval, unit, words):
+    change = Change(Interval(*interval), Variable("y", "y", unit))
+    assert change.move() + change.likely() == words
+
+
+def test_a_change_in_per_cent():
+    change = Change(Interval(4.712, 4.503, 4.921), Variable("y", "y", "$"), relative=True)
+    assert change.signed_with_range() == "+4.7% (+4.5% to +4.9%)"

@@ -23,7 +23,7 @@ from tests.report.helpers import (
 )
 
 MACHINE_WRITTEN = re.compile(
-    r"\b(nan|NaN|None|inf|NaT)\b|\b\d(\.\d+)?e[+-]\d|np\.float|\.\.(?!\.)| [,.](?!\d)"
+    r"\b(nan|NaN|None(?! of )|inf|NaT)\b|\b\d(\.\d+)?e[+-]\d|np\.float|\.\.(?!\.)| [,.](?!\d)"
 )
 
 
@@ -87,7 +87,13 @@ def test_the_appendix_shows_model_keys_and_no_secret():
         predictors=["x"],
         where=["x > 0"],
         predict="https://example.org/SECRET4",
-        email={"to": "SECRET5@example.org", "from": "a@b", "server": "s", "password": "SECRET6"},
+        email={
+            "to": "SECRET5@example.org",
+            "from": "a@b",
+            "server": "s",
+            "user": "u",
+            "password": "SECRET6",
+        },
     )
     files = report_files(config, report.result, report.charts, NOW)
     assert "where: - x > 0" in visible(files["report.html"])

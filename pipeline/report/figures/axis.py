@@ -14,7 +14,8 @@ from pipeline.report.cells import with_unit
 
 PADDING = 0.04
 UNITS_ON_TICKS = (*CURRENCIES, "%")
-LARGE = ((1e12, "tn"), (1e9, "bn"), (1e6, "M"))
+# From the first value on, ticks count in the second.
+LARGE = ((1e12, 1e12, "tn"), (1e9, 1e9, "bn"), (3e6, 1e6, "M"))
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _number_labels(ticks: list[float], unit: str) -> list[str]:
     if not unit and all(1500 <= tick <= 2200 and tick.is_integer() for tick in ticks):
         return [f"{tick:.0f}" for tick in ticks]  # most likely years
     largest = max(map(abs, ticks), default=0)
-    size, suffix = next((each for each in LARGE if each[0] <= largest < 1e15), (1, ""))
+    _, size, suffix = next((each for each in LARGE if each[0] <= largest < 1e15), (0, 1, ""))
     ticks = [0 if abs(tick) < 1e-9 * largest else tick for tick in ticks]
     if unit == "%":
         return [quantity(tick, unit, 13) for tick in ticks]

@@ -14,7 +14,7 @@ from pipeline.report.figures.sheet import COLOURS, INK, WIDTH, Sheet
 
 KEY_WIDTH = 24
 SHADES = 8
-LARGEST_WRITTEN_MATRIX = 6
+LARGEST_WRITTEN_MATRIX = 5
 
 
 def svg(chart: Chart) -> bytes:
@@ -100,5 +100,5 @@ def _matrix(sheet: Sheet, layer: Layer) -> float:
         xs, ys = frame.x(range(count)), frame.y(range(count))
         for (i, j), value in np.ndenumerate(values):
             if i != j and np.isfinite(value):
-                sheet.text(xs[j], ys[i], decimals(value).replace("0.", "."), "center", INK)
+                sheet.text(xs[j], ys[i], decimals(value), "center", INK)
     return frame.height

@@ -30,7 +30,7 @@ class Frame:
         for line in wrap(up.title, ROOM):
             sheet.text(EDGE, top + LINE / 2, line, colour=INK)
             top += LINE
-        self.top = top + 10
+        self.top = top + 12
         self.bottom = self.top + (_rows_height(names) if self.rows else PLOT_HEIGHT)
         self._upright_ticks(names)
         self.height = self._level_ticks()

@@ -77,9 +77,15 @@ class Marks:
     def points(self, layer: Layer) -> None:
         x, y = self.at(layer.x, layer.y)
         if layer.role == "alert":
-            rings(self.sheet, x, y)
+            rings(self.sheet, x, y, 9 if len(x) <= 15 else 5.5)
             return
-        size, opacity = (6.5, 0.7) if len(x) <= 80 else (4.5, 0.5) if len(x) <= 600 else (3.2, 0.3)
+        if is_overlaid(layer, self.layers):
+            half = 4 if len(x) <= 80 else 2.5
+            self.sheet.strokes((x - half, y), (x + half, y), COLOURS[layer.role], half / 2)
+            return
+        size, opacity = (
+            (6.5, 0.7) if len(x) <= 80 else (4.6, 0.55) if len(x) <= 600 else (3.8, 0.42)
+        )
         if layer.role != "data" and len(x) <= 80:
             opacity = 1
         # One path is evenly tinted however its dots overlap; several show where they crowd.
@@ -127,9 +133,15 @@ class Marks:
                     break
 
 
-def rings(sheet: Sheet, x: np.ndarray | float, y: np.ndarray | float) -> None:
-    sheet.dots(x, y, COLOURS["alert"], 9)
-    sheet.dots(x, y, PAPER, 4.5)
+def rings(sheet: Sheet, x: np.ndarray | float, y: np.ndarray | float, size: float = 9) -> None:
+    sheet.dots(x, y, COLOURS["alert"], size)
+    sheet.dots(x, y, PAPER, size / 2 - 0.5)
+
+
+def is_overlaid(layer: Layer, layers: list[Layer]) -> bool:
+    """A model's points among the data's are dashes, so that colour is not the only difference."""
+    among_data = any(each.kind == "points" and each.role == "data" for each in layers)
+    return among_data and layer.role in ("declared", "recommended")
 
 
 def is_dashed(layer: Layer, layers: list[Layer]) -> bool:
@@ -145,6 +157,8 @@ def key(sheet: Sheet, x: float, y: float, layer: Layer, layers: list[Layer]) -> 
         sheet.line(*ends, colour, 11, opacity=opacity)
     elif layer.kind == "points" and layer.role == "alert":
         rings(sheet, x + 11, y)
+    elif layer.kind == "points" and is_overlaid(layer, layers):
+        sheet.line([x + 9, x + 17], [y, y], colour, 2)
     elif layer.kind == "points":
         sheet.dots(x + 11, y, colour, 7)
     elif layer.kind == "ranges":

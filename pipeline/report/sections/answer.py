@@ -6,18 +6,25 @@ from pipeline.charts import Charts
 from pipeline.config.schema import Config
 from pipeline.formats import listed
 from pipeline.report.document import Part, Text, Trust, badge, figures
-from pipeline.report.phrases import by_label, category_sentence, is_clear, ranked, reverses
+from pipeline.report.phrases import (
+    by_predictor,
+    has_several_predictors,
+    link_sentence,
+    reverses,
+    shows_link,
+    stated,
+)
 from pipeline.results import Effect, Level, Reason, Result
 
 TRUST = {"sound": "Yes", "caution": "With caution", "unsound": "No"}
+MOST_OPEN_REASONS = 2  # more would push the second verdict off a phone's first screen
 
 
 def answer(config: Config, result: Result, charts: Charts) -> list[Part]:
     words = " ".join(sentences(result))
-    lead = [Text(words, "lead")] if words else []
     return [
         Text(headline(result), "headline"),
-        *lead,
+        *([Text(words, "lead")] if words else []),
         *verdicts(config, result),
         *figures([charts.main]),
     ]
@@ -25,27 +32,28 @@ def answer(config: Config, result: Result, charts: Charts) -> list[Part]:
 
 def headline(result: Result) -> str:
     response = result.data.response.label
-    labels = [group[0].label for group in by_label(ranked(result))]
-    predictors = listed(labels or [each.label for each in result.data.predictors], 3)
+    labels = [each.label for each in result.data.predictors]
     if top := headline_effects(result):
         return _finding(top, result)
     if too_few_rows(result):
         return f"There are too few rows to say what goes with {response}."
-    if result.recommended.fit.exact:
-        return f"An exact formula ties {response} to {predictors}."
-    if "stationarity" in result.diagnosis.causes:
-        return f"No finding: {listed([response, *labels], 4)} merely trend together."
+    if result.recommended.fit.exact and not _nothing_stated(result):
+        return f"An exact formula ties {response} to {listed(labels, 3) or 'its predictors'}."
+    if _merely_trend(result):
+        others = labels[0] if len(labels) == 1 else "the predictors"
+        return f"No finding: {response} and {others} merely trend together."
     if _nothing_stated(result):
         return f"These data cannot show reliably what goes with {response}."
-    unclear = [group[0].label for group in by_label(_stated(result))]
-    others = unclear[0] if len(unclear) == 1 else f"any of the {len(unclear)} predictors"
-    if len(unclear) < len(labels) and len(unclear) > 1:
-        others += " that can be judged"
+    unclear = [group[0].label for group in by_predictor(stated(result))]
+    others = listed(unclear, joint="or")
+    if len(unclear) > 2:
+        judged = len(unclear) < len(by_predictor(result.recommended.effects))
+        others = f"any of the {len(unclear)} predictors" + (" that can be judged" if judged else "")
     return f"The data show no clear link between {response} and {others}."
 
 
 def headline_effects(result: Result) -> list[Effect]:
-    """The stated effects of the weightiest predictor that shows a link, if one may be claimed."""
+    """The effects of the weightiest predictor that shows a link, if one may be claimed."""
     trending = "stationarity" in result.diagnosis.untreated
     if _nothing_stated(result) or result.recommended.fit.exact or trending:
         return []
@@ -53,117 +61,104 @@ def headline_effects(result: Result) -> list[Effect]:
 
 
 def sentences(result: Result) -> list[str]:
-    """What follows the headline."""
-    top, stated = headline_effects(result), _stated(result)
-    said = []
-    if "stationarity" in result.diagnosis.causes and not too_few_rows(result):
-        said.append(_trend(result, bool(top)))
-    if top:
-        several = len(by_label(list(result.recommended.effects))) > 1
-        said.append(category_sentence(top, result, ", other things equal" if several else ""))
-        said += [effect.caveat for effect in top[:1] if effect.caveat]
-        if others := [group[0].label for group in _linked(result)[1:]]:
-            said.append(
-                f"There are also links with {listed(others, 4)}."
-                if len(others) > 1
-                else f"There is also a link with {others[0]}."
-            )
-    elif said:
-        pass
-    elif _nothing_stated(result):
-        labels = listed((each.label for each in result.data.predictors), 3)
-        said.append(
-            f"Draw no conclusion from this report about the link with {labels}, either way."
-        )
-    elif not result.recommended.fit.exact:
-        if len(stated) == 1:
-            said.append(category_sentence(stated, result))
-        said.append("That does not prove that there is no link, only that these rows show none.")
+    """What follows the headline, short of anything that the verdict's reasons say."""
     told = {reason.text for reason in result.verdict.effects_reasons}
-    return [sentence for sentence in said if sentence not in told]
+    top = headline_effects(result)
+    said = _on_a_finding(top, result) if top else _on_no_finding(result)
+    return [sentence for sentence in said if sentence and sentence not in told]
 
 
 def verdicts(config: Config, result: Result) -> list[Trust]:
     verdict = result.verdict
+    on_effects = _texts(verdict.effects_reasons, config)
+    on_predictions = _texts(verdict.predictions_reasons, config)
+    own = [text for text in on_predictions if text not in on_effects]
+    if on_predictions[0] in on_effects:
+        own.insert(0, "The doubt above applies here too." if own else "For the same reason.")
     return [
-        _trust("effects", verdict.effects, verdict.effects_reasons, config),
-        _trust(
-            "predictions",
-            verdict.predictions,
-            verdict.predictions_reasons,
-            config,
-            verdict.effects_reasons,
-        ),
+        trust("effects", verdict.effects, on_effects),
+        trust("predictions", verdict.predictions, own),
     ]
+
+
+def trust(subject: str, level: Level, reasons: Sequence[str], words: str = "") -> Trust:
+    # One more reason takes no more room than the line that would fold it away.
+    shown = len(reasons) if len(reasons) <= MOST_OPEN_REASONS + 1 else MOST_OPEN_REASONS
+    mark = badge(level, words or TRUST[level])
+    return Trust(f"Can the {subject} be trusted?", mark, reasons[:shown], reasons[shown:])
 
 
 def too_few_rows(result: Result) -> bool:
-    finding = result.recommended.assumptions.get("sample_size")
-    return finding is not None and finding.status == "fail" and _nothing_stated(result)
+    worst = result.verdict.effects_reasons[0]
+    return worst.level == "unsound" and worst.assumption == "sample_size"
 
 
-def _trust(
-    subject: str,
-    level: Level,
-    reasons: Sequence[Reason],
-    config: Config,
-    told: Sequence[Reason] = (),
-) -> Trust:
-    above = {reason.text for reason in told}
-    texts = [
-        reason.text + (" (Known and accepted.)" if reason.assumption in config.accept else "")
-        for reason in reasons
-        if reason.text not in above
-    ]
-    if reasons[0].text in above:
-        texts.insert(0, "As above." if texts else "For the same reason.")
-    return Trust(f"Can the {subject} be trusted?", badge(level, TRUST[level]), texts)
-
-
-def _stated(result: Result) -> list[Effect]:
-    return [effect for effect in ranked(result) if effect.claim != "withheld"]
+def _texts(reasons: Sequence[Reason], config: Config) -> list[str]:
+    accepted = " This is known and accepted."
+    return [each.text + (accepted if each.assumption in config.accept else "") for each in reasons]
 
 
 def _nothing_stated(result: Result) -> bool:
-    return result.verdict.effects == "unsound" or not _stated(result)
+    return result.verdict.effects == "unsound" or not stated(result)
+
+
+def _merely_trend(result: Result) -> bool:
+    return "stationarity" in result.diagnosis.causes
 
 
 def _linked(result: Result) -> list[list[Effect]]:
-    groups = by_label(_stated(result))
-    return [group for group in groups if any(is_clear(each) or reverses(each) for each in group)]
+    return list(filter(shows_link, by_predictor(stated(result))))
+
+
+def _apart_from_trend(result: Result) -> str:
+    if "differences" in result.recommended.remedies:
+        return f"from one {result.data.period} to the next"
+    return "with the trend taken out"
 
 
 def _finding(top: list[Effect], result: Result) -> str:
     effect, response = top[0], result.data.response.label
-    sure = result.verdict.effects == "sound" and not effect.caveat
+    sure = result.verdict.effects == "sound" and not any(each.caveat for each in top)
+    goes = "goes" if sure else "appears to go"
     if len(top) > 1:
-        claim = (
-            f"differences in {effect.label} {'go' if sure else 'appear to go'} with differences "
-            f"in {response}"
-        )
+        claim = f"a difference in {effect.label} {goes} with a difference in {response}"
     elif reverses(effect):
-        verb = "changes" if sure else "appears to change"
-        claim = f"the link between {effect.label} and {response} {verb} direction"
+        changes = "changes" if sure else "appears to change"
+        claim = f"the link between {effect.label} and {response} {changes} direction"
+    elif effect.level is not None:
+        claim = f"for {effect.label}, “{effect.level}” {goes} with {effect.claim} {response}"
     else:
-        subject = f"a rise in {effect.label}"
-        outcome = f"a {'rise' if effect.claim == 'higher' else 'fall'} in {response}"
-        if effect.level is not None:
-            subject, outcome = f"for {effect.label}, “{effect.level}”", f"{effect.claim} {response}"
-        claim = f"{subject} {'goes' if sure else 'appears to go'} with {outcome}"
-    if "stationarity" in result.diagnosis.causes:
-        claim = f"from one {result.data.period} to the next, {claim}"
+        move = "rise" if effect.claim == "higher" else "fall"
+        claim = f"a rise in {effect.label} {goes} with a {move} in {response}"
+    if _merely_trend(result):
+        claim = f"{_apart_from_trend(result)}, {claim}"
     return f"{claim[0].upper()}{claim[1:]}."
 
 
-def _trend(result: Result, found_in_changes: bool) -> str:
-    if found_in_changes:
-        return (
-            "Over the whole period the series merely trend together, which is no finding, "
-            "so this report compares their changes."
-        )
-    drift = "Series that drift over time look closely linked even when they are unrelated."
-    if "differences" in result.recommended.remedies and not _linked(result) and _stated(result):
-        return (
-            f"{drift} Their changes from one {result.data.period} to the next show no clear link."
-        )
-    return drift
+def _on_a_finding(top: list[Effect], result: Result) -> list[str | None]:
+    tail = ", other things equal" if has_several_predictors(result) else ""
+    said = [link_sentence(top, result, tail), top[0].caveat]
+    if _merely_trend(result):
+        said.append("Over the whole period the series merely trend together, which is no finding.")
+    elif others := [group[0].label for group in _linked(result)[1:]]:
+        links = "are also links" if others[1:] else "is also a link"
+        said.append(f"There {links} with {listed(others, 4)}.")
+    return said
+
+
+def _on_no_finding(result: Result) -> list[str | None]:
+    if _merely_trend(result) and not too_few_rows(result):
+        drift = "Series that drift over time look closely linked even when they are unrelated."
+        if _nothing_stated(result) or _linked(result):
+            return [drift]
+        return [drift, f"Compared {_apart_from_trend(result)}, they show no clear link."]
+    if _nothing_stated(result):
+        return ["Do not take this as evidence for a link, or against one."]
+    if result.recommended.fit.exact:
+        return []
+    groups = by_predictor(stated(result))
+    only = groups[0] if len(groups) == 1 else []
+    return [
+        *([link_sentence(only, result), only[0].caveat] if only else []),
+        "A link may still exist; these rows do not show one.",
+    ]

@@ -33,8 +33,9 @@ GLOSSARY = {
         "smallest."
     ),
     "Error and residual": (
-        "An error is a row's distance from the true line, which nobody can see. A residual is "
-        "its distance from the fitted line, and stands in for the error in every check."
+        "Strictly, an error is a row's distance from the true line, which nobody can see, and a "
+        "residual is its distance from the fitted line. Residuals stand in for the errors in "
+        "every check and chart."
     ),
     "Beta (coefficient)": (
         "The change in the response that goes with one more unit of a term, the others held "

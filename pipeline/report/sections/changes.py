@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pipeline.charts import Chart
 from pipeline.formats import counted, day, day_and_time, listed
 from pipeline.pages import Changes, EffectMove, Flip
-from pipeline.report.cells import change_unit, digits_apart, measured, signed
+from pipeline.report.cells import change_unit, measured
+from pipeline.report.change import Change
 from pipeline.report.document import (
     Cell,
     Column,
@@ -16,6 +17,7 @@ from pipeline.report.document import (
     headed,
     note,
     numbers,
+    ranges,
     table,
     text,
 )
@@ -84,13 +86,13 @@ def _flip(flip: Flip, result: Result) -> str:
 
 def _move(move: EffectMove, result: Result) -> str:
     effect = next(e for e in result.recommended.effects if e.predictor == move.predictor)
-    opening = f"The effect of {name_of(effect)}"
+    opening = f"The link with {name_of(effect)}"
     if effect.claim == "withheld":
         return f"{opening} moved by more than noise, and is now withheld."
-    sizes = [effect.step * each.estimate for each in (move.before, move.now)]
-    unit = change_unit(result.data.response)
-    before, now = (signed(size, unit, digits_apart(*sizes)) for size in sizes)
-    return f"{opening} ({step_cell(effect, result)}) moved from {before} to {now}, more than noise."
+    change = Change.scaled(move.now, effect.step, result.data.response)
+    before, now = change.signed(effect.step * move.before.estimate), change.signed()
+    step = step_cell(effect, result)
+    return f"{opening} ({step}) moved from {before} to {now}, which is more than noise."
 
 
 def _paths(result: Result, changes: Changes) -> Iterator[Chart]:
@@ -100,7 +102,7 @@ def _paths(result: Result, changes: Changes) -> Iterator[Chart]:
         if len(path) > 1 and effect.claim != "withheld":
             yield Chart(
                 f"runs-{at}",
-                f"The effect of {name_of(effect)} ({step_cell(effect, result)}), run by run",
+                f"The link with {name_of(effect)} ({step_cell(effect, result)}), run by run",
                 f"The estimate and its likely range in {len(path):,} runs since {day(path[0][0])}. "
                 "A steady effect stays within its earlier ranges.",
                 "Run",
@@ -130,7 +132,8 @@ def _scores(result: Result, changes: Changes) -> list[Part]:
     ]
     columns = [
         Column("Row"),
-        *numbers("Actual", "Predicted", "Likely range"),
+        *numbers("Actual", "Predicted"),
+        *ranges("Likely range"),
         Column("Result"),
         Column("Predicted on"),
     ]

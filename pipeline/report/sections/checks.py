@@ -1,8 +1,9 @@
 """The assumptions: a table at a glance, then a card for each one that could be checked."""
 
+from dataclasses import replace
+
 from pipeline.charts import Charts
 from pipeline.config.schema import Config
-from pipeline.formats import listed
 from pipeline.report.cells import figure, p_cell
 from pipeline.report.document import (
     Badge,
@@ -22,6 +23,7 @@ from pipeline.report.document import (
 from pipeline.results import Finding, Result
 
 WORST_FIRST = ("fail", "caution", "pass", "skipped")
+TROUBLE = {"fail", "caution"}
 
 
 def checks(config: Config, result: Result, charts: Charts) -> list[Part]:
@@ -33,8 +35,7 @@ def checks(config: Config, result: Result, charts: Charts) -> list[Part]:
     glance = (
         [
             linked(findings[id].title, f"#check-{id}" if id in run else None),
-            status_badge(id, findings[id], config),
-            _role(id, result),
+            _with_role(status_badge(id, findings[id], config), id, result),
         ]
         for id in order
     )
@@ -46,17 +47,15 @@ def checks(config: Config, result: Result, charts: Charts) -> list[Part]:
             "A regression rests on assumptions. These checks put them to the model as declared"
             + (", before any remedy." if result.recommended.remedies else "."),
         ),
-        *table(
-            "The checks at a glance", [Column("Check"), Column("Result"), Column("Role")], glance
-        ),
-        *(Text(reason, "note", f"{listed(titles, 9)}:") for reason, titles in skipped.items()),
+        *table("The checks at a glance", [Column("Check"), Column("Result")], glance),
+        *(Text(reason, "note", f"{'; '.join(titles)}.") for reason, titles in skipped.items()),
         *(_card(id, config, result, charts) for id in run),
     ]
 
 
 def status_badge(id: str, finding: Finding, config: Config) -> Badge:
     usual = badge(finding.status)
-    if id in config.accept and finding.status in ("caution", "fail"):
+    if id in config.accept and finding.status in TROUBLE:
         return badge("accepted", f"{usual.text}, accepted")
     return usual
 
@@ -72,10 +71,12 @@ def tests_table(caption: str, findings: list[Finding]) -> list[Part]:
     )
 
 
-def _role(id: str, result: Result) -> str | None:
+def _with_role(status: Badge, id: str, result: Result) -> Badge:
     if id in result.diagnosis.causes:
-        return "Root cause"
-    return "Side effect" if id in result.diagnosis.consequences else None
+        return replace(status, text=f"{status.text}: root cause")
+    if id in result.diagnosis.consequences:
+        return replace(status, text=f"{status.text}: side effect")
+    return status
 
 
 def _card(id: str, config: Config, result: Result, charts: Charts) -> Card:
@@ -90,26 +91,21 @@ def _card(id: str, config: Config, result: Result, charts: Charts) -> Card:
 
 
 def _what_was_done(id: str, result: Result) -> str | None:
-    diagnosis, findings = result.diagnosis, result.declared.assumptions
+    diagnosis = result.diagnosis
     if applied := [each for each in diagnosis.applied if each.cause == id]:
-        actions = " ".join(f"{each.action}." for each in applied)
+        outcome = "This allows for the fault, but does not remove it."
         if id in diagnosis.untreated:
-            return f"{actions} Part of the fault remains."
-        fixed = any(each.fixes for each in applied)
-        return (
-            f"{actions} This "
-            f"{'fixes the fault' if fixed else 'allows for the fault, which remains'}."
-        )
-    if id in diagnosis.causes:
-        if id not in diagnosis.untreated:
-            return "The recommended model already deals with it."
+            outcome = "Part of the fault remains."
+        elif any(each.fixes for each in applied):
+            outcome = "This fixes the fault."
+        return " ".join([*(f"{each.action}." for each in applied), outcome])
+    if id in diagnosis.untreated:
         tried = any(each.cause == id for each in diagnosis.rejected)
-        return (
-            f"{'Nothing that was tried helped' if tried else 'No remedy was applied'}, so the "
-            "fault remains."
-        )
+        opening = "Nothing that was tried helped" if tried else "No remedy was applied"
+        return f"{opening}, so the fault remains."
+    if id in diagnosis.causes:
+        return "The recommended model deals with it, with no remedy of its own."
     if cause := diagnosis.consequences.get(id):
-        return (
-            f"Nothing of its own: it is a side effect of the fault under “{findings[cause].title}”."
-        )
+        title = result.declared.assumptions[cause].title
+        return f"It needs no remedy of its own, being a side effect of the fault under “{title}”."
     return None

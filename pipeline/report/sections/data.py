@@ -2,15 +2,8 @@
 
 from pipeline.charts import Charts
 from pipeline.formats import counted, listed
-from pipeline.report.cells import (
-    change_unit,
-    figure,
-    fixed,
-    p_cell,
-    scaled,
-    signed_with_range,
-    with_unit,
-)
+from pipeline.report.cells import figure, fixed, p_cell, with_unit
+from pipeline.report.change import Change
 from pipeline.report.document import (
     Column,
     Part,
@@ -20,13 +13,13 @@ from pipeline.report.document import (
     headed,
     note,
     numbers,
+    ranges,
     table,
     text,
 )
 from pipeline.report.phrases import name_of
 from pipeline.results import Correlations, LeftOut, Result, Variable
 
-MOST_FIGURES = 10
 MOST_OPEN_ROWS = 10
 WIDEST_MATRIX = 12
 SUMMARY = {
@@ -47,7 +40,7 @@ def data(result: Result, charts: Charts) -> list[Part]:
     if len(variables) > MOST_OPEN_ROWS:
         figures_table = details("Summary figures", figures_table)
     return [
-        *figures(charts.data[:MOST_FIGURES]),
+        *figures(charts.data),
         *figures_table,
         *bullets(_levels(each) for each in variables if each.levels),
         *details("Correlation and covariance", _correlations(summary.correlations)),
@@ -74,7 +67,7 @@ def _levels(variable: Variable) -> str:
     largest_first = sorted(variable.levels.items(), key=lambda level: -level[1])
     sizes = listed((f"{name} ({count:,})" for name, count in largest_first), 8)
     count = counted(len(largest_first), "category", "categories")
-    return f"Rows in the {count} of {variable.label}: {sizes}."
+    return f"The rows fall into {count} of {variable.label}: {sizes}."
 
 
 def _correlations(found: Correlations) -> list[Part]:
@@ -117,19 +110,19 @@ def _imputation(result: Result) -> list[Part]:
     imputation = result.imputation
     if imputation is None:
         return []
-    unit = change_unit(result.data.response)
+    response = result.data.response
     filled = listed(f"{count:,} in {label}" for label, count in imputation.filled.items())
     rows = (
         [
             name_of(effect),
-            signed_with_range(scaled(effect, 1), unit),
-            signed_with_range(imputation.complete_effects[effect.predictor], unit),
+            Change.scaled(effect, 1, response).signed_with_range(),
+            Change(imputation.complete_effects[effect.predictor], response).signed_with_range(),
         ]
         for effect in result.declared.effects
         if effect.predictor in imputation.complete_effects
     )
     complete = f"On the {counted(imputation.complete_rows, 'complete row')}"
-    columns = [Column("Predictor"), *numbers("With filled values", complete)]
+    columns = [Column("Predictor"), *ranges("With filled values", complete)]
     return [
         *text(f"Missing values were filled with estimates: {filled}." if filled else None),
         *table("The declared model's effects per unit, with and without them", columns, rows),

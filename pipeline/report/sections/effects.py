@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from pipeline.charts import Chart
 from pipeline.formats import counted, listed, percent
-from pipeline.report.cells import figure, measured, p_cell
+from pipeline.report.cells import figure, from_to, measured, p_cell
+from pipeline.report.change import Change
 from pipeline.report.document import (
     Code,
     Column,
@@ -16,156 +17,189 @@ from pipeline.report.document import (
     headed,
     note,
     numbers,
+    ranges,
     table,
     text,
 )
 from pipeline.report.own_charts import ranges_chart
 from pipeline.report.phrases import (
-    Change,
-    by_label,
-    category_sentence,
-    change_of,
+    by_predictor,
+    has_several_predictors,
     is_clear,
+    link_sentence,
     name_of,
     parts_sentence,
     ranked,
     reverses,
+    scope_of,
+    shows_link,
+    stated,
     step_cell,
     variable_of,
+    varies,
 )
 from pipeline.report.sections.answer import headline_effects, sentences
-from pipeline.results import ControlShift, Effect, Result
+from pipeline.results import Effect, Result
 
 MOST_SENTENCES = 6
 MOST_RANGES = 12
-MOST_OPEN_ROWS = 10
+MOST_OPEN_ROWS = 16
 LONGEST_OPEN_EQUATION = 300
 SHIFTS = {"shrinks": "shrinks", "grows": "grows", "reverses": "changes sign"}
 
 
 def effects(result: Result) -> list[Part]:
-    every = result.recommended.effects
-    rows = _table(result)
-    if len(every) > MOST_OPEN_ROWS:
-        rows = details(f"All {len(every):,} effects", rows)
-    equation: list[Part] = [Code(result.recommended.equation)]
-    long = len(result.recommended.equation) > LONGEST_OPEN_EQUATION
-    shifts = [_shift(each) for each in result.controls if each.change != "holds"]
+    equation = result.recommended.equation
+    folded = len(equation) > LONGEST_OPEN_EQUATION or not stated(result)
     return [
         *_introduction(result),
         *bullets(_findings(result)),
         *figures(_chart(result)),
-        *rows,
-        *headed("Where predictors overlap", bullets(shifts[:MOST_SENTENCES])),
-        *(details if long else headed)("The equation", equation),
+        *_table(result),
+        *headed("Where predictors overlap", _shifts(result)),
+        *(details if folded else headed)("The equation", [Code(equation)]),
     ]
 
 
 def _introduction(result: Result) -> list[Part]:
-    model = result.recommended
-    several = len(by_label(list(model.effects))) > 1
+    if not stated(result):
+        return text("No effect is given, since the checks undermine every figure.")
+    several = has_several_predictors(result)
     parts = text(
-        "These figures come from the recommended model." if model.remedies else None,
+        "These figures say what goes with what; they do not show that one thing brings about "
+        "another.",
+        "They come from the recommended model." if result.recommended.remedies else None,
         "Each holds the other predictors equal." if several else None,
-        "They say what goes with what, and do not show that one thing brings about another.",
     )
-    if result.verdict.effects == "unsound" and any(e.claim != "withheld" for e in model.effects):
+    if result.verdict.effects == "unsound":
         parts.append(Text("The checks undermine these figures; do not act on them.", "warning"))
     return parts
 
 
 def _findings(result: Result) -> Iterator[str]:
     """What the answer has not said, the weightiest first."""
-    top = headline_effects(result)
     told = {*sentences(result), *(reason.text for reason in result.verdict.effects_reasons)}
-    groups = by_label([effect for effect in ranked(result) if effect.claim != "withheld"])
-    linked = [group for group in groups if any(is_clear(e) or reverses(e) for e in group)]
+    groups, top = by_predictor(stated(result)), headline_effects(result)
+    linked = list(filter(shows_link, groups))
     for group in linked[:MOST_SENTENCES]:
         first = group[0]
-        said = [_across_range(first, result) if group == top else category_sentence(group, result)]
+        said = [None if group == top else link_sentence(group, result)]
         if len(group) == 1:
-            said.append(parts_sentence(first, result))
-        if first.caveat and first.caveat not in told:
-            said.append(first.caveat)
-            told.add(first.caveat)
+            said.append(parts_sentence(first, result, follows_on=group != top))
+        if not any(said):
+            said.append(_across_range(first, result))
         if any(said):
             yield " ".join(filter(None, said))
     if rest := linked[MOST_SENTENCES:]:
         yield f"The table gives {counted(len(rest), 'further link')}."
-    unclear = [group for group in groups if group not in linked]
+    unclear = [group[0] for group in groups if not shows_link(group)]
     if unclear and linked:
-        yield f"The data show no clear link with {listed(group[0].label for group in unclear)}."
-    yield from _caveats([group[0] for group in unclear], "As to {}:", told)
-    withheld = [effect for effect in ranked(result) if effect.claim == "withheld"]
-    yield from _caveats(withheld, "No figure is given for {}.", told)
+        labels = listed((effect.label for effect in unclear), joint="or")
+        yield f"The data show no clear link with {labels}."
+    yield from _caveats(result, told)
 
 
-def _caveats(effects: list[Effect], opening: str, told: set[str]) -> Iterator[str]:
+def _caveats(result: Result, told: set[str]) -> Iterator[str]:
     """Each caveat once, with the effects that share it."""
-    sharing: dict[str, list[str]] = {}
-    for effect in effects:
-        if effect.caveat:
-            sharing.setdefault(effect.caveat, []).append(name_of(effect))
-    for caveat, names in list(sharing.items())[:MOST_SENTENCES]:
-        if caveat not in told:
-            yield f"{opening.format(listed(names))} {caveat}"
+    sharing: dict[str, list[Effect]] = {}
+    top = headline_effects(result)
+    for effect in ranked(result):
+        if effect.caveat and (effect.caveat not in told or (top and effect not in top)):
+            sharing.setdefault(effect.caveat, []).append(effect)
+    for caveat, those in sharing.items():
+        names = listed(map(name_of, those))
+        if all(effect.claim == "withheld" for effect in those):
+            yield f"No figure is given for {names}. {caveat}"
+        elif all(effect.label in caveat for effect in those):
+            yield from [caveat] if caveat not in told else []
+        else:
+            yield f"Take care over {names}. {caveat}"
 
 
 def _across_range(effect: Effect, result: Result) -> str | None:
     if effect.typical is None or reverses(effect) or "differences" in result.recommended.remedies:
         return None
-    low, high = (measured(end, variable_of(effect, result)) for end in effect.typical)
-    change = Change(effect.over_range, result.data.response)
-    return (
-        f"Across the typical range of {effect.label}, from {low} to {high}, the link adds up to "
+    variable = variable_of(effect, result)
+    if not variable.summary:  # a date or a trend, whose values are no quantity
+        return None
+    low, high = (measured(end, variable) for end in effect.typical)
+    span, change = (
+        from_to(low, high, variable.unit),
+        Change(effect.over_range, result.data.response),
+    )
+    return span and (
+        f"Across the typical range of {effect.label} ({span}), the link adds up to "
         f"{change.move()} in {change.response.label}{change.likely()}."
     )
 
 
 def _table(result: Result) -> list[Part]:
-    response = result.data.response
-
-    def row(effect: Effect) -> list[str | None]:
-        step = "+1%" if effect.elasticity else step_cell(effect, result)
-        if effect.claim == "withheld":
-            return [name_of(effect), step, "withheld", None, None]
-        return [name_of(effect), step, *change_of(effect, response).cells(), p_cell(effect.p)]
-
-    columns = [Column("Predictor"), Column("Step"), *numbers("Change", "Likely range", "p")]
-    effects = result.recommended.effects
-    if all(effect.claim == "withheld" for effect in effects):
+    if not stated(result):
         return []
-    caption = f"The change in {response.label} that goes with each step"
-    confidence = percent(result.confidence, 4)
-    return [
-        *table(caption, columns, map(row, effects)),
-        *note(f"A likely range is a {confidence} confidence interval."),
+    response, effects = result.data.response, result.recommended.effects
+    rows = [row for effect in effects for row in _rows(effect, result)]
+    columns = [
+        Column("Predictor"),
+        Column("Step"),
+        *numbers("Change"),
+        *ranges("Likely range"),
+        *numbers("p"),
     ]
+    parts = table(f"The change in {response.label} that goes with each step", columns, rows)
+    if any(Change.of(effect, response).ends for effect in effects):
+        parts += note(f"A likely range is a {percent(result.confidence, 4)} confidence interval.")
+    return details(f"All {len(effects):,} effects", parts) if len(rows) > MOST_OPEN_ROWS else parts
+
+
+def _rows(effect: Effect, result: Result) -> Iterator[list[str | None]]:
+    response = result.data.response
+    step = "+1%" if effect.elasticity else step_cell(effect, result)
+    if effect.claim == "withheld":
+        yield [name_of(effect), step, "withheld", None, None]
+        return
+    name, change = (
+        ", ".join(filter(None, [name_of(effect), scope_of(effect)])),
+        Change.of(effect, response),
+    )
+    yield [name, step, change.signed(), change.signed_range(), p_cell(effect.p)]
+    for where, interval in effect.parts.items() if varies(effect) else ():
+        if where != scope_of(effect) or change.relative:
+            part = Change(interval, response)
+            yield [f"… {where}", None, part.signed(), part.signed_range(), None]
 
 
 def _chart(result: Result) -> list[Chart]:
-    stated = [effect for effect in ranked(result) if effect.claim != "withheld"]
-    if len(stated) < 2:
+    every = stated(result)
+    if len(every) < 2:
         return []
     # Every predictor gets a row before any category gets a second.
-    turns = [(turn, each) for group in by_label(stated) for turn, each in enumerate(group)]
+    turns = [(turn, each) for group in by_predictor(every) for turn, each in enumerate(group)]
     shown = [each for _, each in sorted(turns, key=lambda pair: pair[0])][:MOST_RANGES]
     caption = []
     if any(effect.level is None for effect in shown):
-        caption.append("For a number, the change from its 10th to its 90th percentile.")
+        caption.append(
+            "Each mark is the change across a predictor's typical range, from its 10th to its "
+            "90th percentile."
+        )
     if any(effect.level is not None for effect in shown):
-        caption.append("For a category, the difference from its reference.")
+        caption.append("A category is compared with its reference.")
     caption.append("Whiskers give the likely range.")
-    if len(shown) < len(stated):
-        caption.append(f"Shown: {len(shown)} of {len(stated):,} effects.")
+    if len(shown) < len(every):
+        caption.append(f"Shown: {len(shown)} of {len(every):,} effects, by weight.")
     rows = [(name_of(each), each.over_range, is_clear(each)) for each in shown]
     title = "The effects, side by side"
     return [ranges_chart("effects", title, " ".join(caption), result.data.response, rows)]
 
 
-def _shift(shift: ControlShift) -> str:
-    alone, controlled = figure(shift.alone.estimate, 3), figure(shift.controlled.estimate, 3)
-    return (
-        f"The link with {shift.label} {SHIFTS[shift.change]} once {shift.control} is in the model: "
-        f"its coefficient goes from {alone} to {controlled}."
+def _shifts(result: Result) -> list[Part]:
+    shifts = [each for each in result.controls if each.change != "holds"]
+    told = [
+        f"The link with {each.label} {SHIFTS[each.change]} once {each.control} is allowed for: "
+        f"its coefficient goes from {figure(each.alone.estimate, 3)} "
+        f"to {figure(each.controlled.estimate, 3)}."
+        for each in shifts[:MOST_SENTENCES]
+    ]
+    treated = told and result.recommended.remedies
+    return bullets(told) + note(
+        "These are coefficients of the declared model." if treated else None
     )

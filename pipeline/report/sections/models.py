@@ -1,18 +1,15 @@
 """Remedies and models: what was changed, what it gained, and what else was tried."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from pipeline.charts import Charts
 from pipeline.config.schema import Config
-from pipeline.formats import listed
-from pipeline.report.cells import (
-    change_unit,
-    figure,
-    fixed,
-    p_cell,
-    scaled,
-    signed,
-    signed_with_range,
-)
+from pipeline.formats import decimals, listed
+from pipeline.report.cells import figure, fixed, p_cell
+from pipeline.report.change import Change
 from pipeline.report.document import (
+    Cell,
     Code,
     Column,
     Part,
@@ -23,11 +20,12 @@ from pipeline.report.document import (
     headed,
     note,
     numbers,
+    ranges,
     table,
     text,
 )
 from pipeline.report.phrases import name_of, step_cell
-from pipeline.report.sections.checks import status_badge, tests_table
+from pipeline.report.sections.checks import TROUBLE, status_badge, tests_table
 from pipeline.results import Result, TwinAlternative
 
 
@@ -41,6 +39,7 @@ def models(config: Config, result: Result, charts: Charts) -> list[Part]:
         *(_treated(config, result, charts) if result.recommended.remedies else _untreated(result)),
         *bullets(diagnosis.notes),
         *details("What else was tried", tried),
+        *headed("To keep this model", _pin(result)),
         *headed("Models compared", _comparison(result)),
         *headed("What each predictor adds", _contributions(result)),
         *headed("Predictors that nearly repeat each other", _twins(result.twin_alternatives)),
@@ -61,34 +60,46 @@ def _untreated(result: Result) -> list[Part]:
 def _treated(config: Config, result: Result, charts: Charts) -> list[Part]:
     declared, recommended = result.declared, result.recommended
     after = tests_table("Tests of the recommended model", list(recommended.assumptions.values()))
-    pin = [
-        *text("Put these keys in the config to keep this model from run to run."),
-        Code(result.diagnosis.pin, "yaml"),
-    ]
     return [
         *text(f"{declared.description}.", label="Declared:"),
         *text(f"{recommended.description}.", label="Recommended:"),
         *_impossible(result),
-        *bullets(f"{each.action}. {each.outcome}" for each in result.diagnosis.applied),
-        *figures(charts.remedy),
+        *bullets(_applied(result)),
+        *figures(
+            replace(each, title=f"{each.title}, after the remedies") for each in charts.remedy
+        ),
         *_before_and_after(config, result),
         *details("Test figures after the remedies", after),
         *details("Effects before and after", _effects_before_and_after(result)),
-        *headed("To pin the recommendation", pin if result.diagnosis.pin else []),
     ]
+
+
+def _applied(result: Result) -> list[str]:
+    """Remedies that had the same outcome share its sentence."""
+    actions: dict[str, list[str]] = {}
+    for each in result.diagnosis.applied:
+        actions.setdefault(each.outcome, []).append(f"{each.action}.")
+    return [" ".join([*done, outcome]) for outcome, done in actions.items()]
+
+
+def _pin(result: Result) -> list[Part]:
+    if not (result.recommended.remedies and result.diagnosis.pin):
+        return []
+    how = "The search runs afresh each time. These keys in the config pin what it chose today."
+    return [*text(how), Code(result.diagnosis.pin.strip(), "yaml")]
 
 
 def _impossible(result: Result) -> list[Part]:
     """Impossible fitted values, unless a verdict has told of them."""
     told = " ".join(reason.text for reason in result.verdict.predictions_reasons)
-    found = {"The model": result.declared.impossible}
+    found = {"": result.declared.impossible}
     if result.recommended.remedies:
         found = {
-            "The declared model": result.declared.impossible,
-            "The recommended model": result.recommended.impossible,
+            "Declared model:": result.declared.impossible,
+            "Recommended model:": result.recommended.impossible,
         }
     return [
-        Text(sentence, "warning", f"{model} gives impossible values.")
+        Text(sentence, "warning", model)
         for model, sentence in found.items()
         if sentence and sentence not in told
     ]
@@ -96,24 +107,22 @@ def _impossible(result: Result) -> list[Part]:
 
 def _before_and_after(config: Config, result: Result) -> list[Part]:
     before, after = result.declared.assumptions, result.recommended.assumptions
-    rows = (
-        [
-            finding.title,
-            status_badge(id, before[id], config),
-            status_badge(id, finding, config),
-            None
-            if finding.status == "pass" or finding.reason == before[id].reason
-            else finding.reason,
-        ]
-        for id, finding in after.items()
-        if {finding.status, before[id].status} & {"caution", "fail"}
+    troubled = [id for id in after if {before[id].status, after[id].status} & TROUBLE]
+    rows: Iterable[list[Cell]] = (
+        [after[id].title, status_badge(id, before[id], config), status_badge(id, after[id], config)]
+        for id in troubled
     )
-    columns = [Column("Check"), Column("Before"), Column("After"), Column("What remains", "prose")]
-    return table("Checks that either model does not pass", columns, rows)
+    remaining = (
+        Text(after[id].reason, "note", f"{after[id].title}, after.")
+        for id in troubled
+        if after[id].status != "pass" and after[id].reason != before[id].reason
+    )
+    columns = [Column("Check"), Column("Before"), Column("After")]
+    return [*table("The checks before and after the remedies", columns, rows), *remaining]
 
 
 def _effects_before_and_after(result: Result) -> list[Part]:
-    unit = change_unit(result.data.response)
+    response = result.data.response
     declared = {effect.predictor: effect for effect in result.declared.effects}
     rows = (
         [
@@ -122,14 +131,14 @@ def _effects_before_and_after(result: Result) -> list[Part]:
             *(
                 "withheld"
                 if each.claim == "withheld"
-                else signed_with_range(scaled(each, effect.step), unit)
+                else Change.scaled(each, effect.step, response).signed_with_range()
                 for each in (declared[effect.predictor], effect)
             ),
         ]
         for effect in result.recommended.effects
         if effect.predictor in declared
     )
-    columns = [Column("Predictor"), Column("Step"), *numbers("Declared", "Recommended")]
+    columns = [Column("Predictor"), Column("Step"), *ranges("Declared", "Recommended")]
     return table(
         f"Average change in {result.data.response.label}, with likely ranges", columns, rows
     )
@@ -180,7 +189,7 @@ def _contributions(result: Result) -> list[Part]:
             fixed(each.r2_gain, 3),
             fixed(each.f),
             p_cell(each.p),
-            None if each.error_change is None else signed(round(100 * each.error_change, 1), "%"),
+            None if each.error_change is None else _per_cent_more(each.error_change),
         ]
         for each in result.contributions
     )
@@ -193,6 +202,10 @@ def _contributions(result: Result) -> list[Part]:
         and f"A model with only {listed(result.smaller_model, 12)} predicts about as well."
     )
     return [*text(smaller or None), *parts]
+
+
+def _per_cent_more(change: float) -> str:
+    return f"{'+' if change > 0 else ''}{decimals(100 * change, 1)}%"
 
 
 def _twins(alternatives: tuple[TwinAlternative, ...]) -> list[Part]:

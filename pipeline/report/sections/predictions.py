@@ -2,8 +2,8 @@
 
 from pipeline.charts import Charts
 from pipeline.formats import counted, percent
-from pipeline.report.cells import digits_apart, measured
-from pipeline.report.document import Column, Part, Text, figures, note, numbers, table, text
+from pipeline.report.cells import digits_apart, from_to, measured
+from pipeline.report.document import Column, Part, Text, figures, note, numbers, ranges, table, text
 from pipeline.results import Interval, Prediction, Result, Variable
 
 MOST_INPUT_COLUMNS = 2
@@ -36,7 +36,8 @@ def predictions(result: Result, charts: Charts) -> list[Part]:
     )
     columns = [
         *(map(Column, labels) if apart else [Column("Case", "prose")]),
-        *numbers("Prediction", "Likely range", "Declared model"),
+        *numbers("Prediction"),
+        *ranges("Likely range", "Declared model"),
         Column("Note", "prose"),
     ]
     parts += table(f"Predicted {response.label}", columns, rows)
@@ -46,9 +47,9 @@ def predictions(result: Result, charts: Charts) -> list[Part]:
             f"These are the first {len(found.first):,}. "
             f"The file predictions.csv has all {counted(found.count, 'prediction')}{flagged}."
         )
-    ranges = f"A likely range is meant to hold {percent(result.confidence, 4)} of actual values."
+    meaning = f"A likely range is meant to hold {percent(result.confidence, 4)} of actual values."
     parts += note(
-        KINDS[found.kind], ranges if any(each.low is not None for each in found.first) else None
+        KINDS[found.kind], meaning if any(each.low is not None for each in found.first) else None
     )
     return parts + figures(charts.predictions)
 
@@ -57,11 +58,12 @@ def likely_range(value: Interval, response: Variable) -> tuple[str, str | None]:
     """A prediction and its range: "$183,000" and "$120,000 to $278,000"."""
     digits = digits_apart(value.estimate, value.low, value.high)
     ends = [measured(end, response, digits) for end in (value.low, value.high) if end is not None]
-    return measured(value.estimate, response, digits), " to ".join(ends) or None
+    span = from_to(ends[0], ends[-1], response.unit) if ends else None
+    return measured(value.estimate, response, digits), span
 
 
 def _case(prediction: Prediction, position: int) -> str:
-    inputs = [f"{label} {value}" for label, value in prediction.inputs.items() if value]
+    inputs = [f"{label}: {value}" for label, value in prediction.inputs.items() if value]
     if len(inputs) > MOST_INPUTS:
         inputs = [f"Case {position}", *inputs[:MOST_INPUTS], "…"]
     return "; ".join(inputs) or f"Case {position}"

@@ -3,77 +3,86 @@
 from pipeline.charts import Charts
 from pipeline.formats import amount, percent
 from pipeline.report.cells import digits_apart, figure, measured, share, with_unit
-from pipeline.report.document import Column, Part, bullets, details, figures, numbers, table, text
+from pipeline.report.document import (
+    Column,
+    Part,
+    bullets,
+    details,
+    figures,
+    headed,
+    note,
+    numbers,
+    table,
+    text,
+)
 from pipeline.results import Result, Trial
+
+LEAST_GAIN = 0.005  # less would be written as 0%
 
 
 def validation(result: Result, charts: Charts) -> list[Part]:
     found = result.validation
-    trials = [trial for trial in (found.holdout, found.cross_validation) if trial]
+    # Cross-validation tests more rows, so the verdict and the chart rest on it where it ran.
+    trials = [trial for trial in (found.cross_validation, found.holdout) if trial]
     parts = text(found.skipped)
-    if trials:
-        parts += [
-            *_told(trials[0], result),
-            *figures(charts.validation),
-            *_scores(trials[0], result),
-        ]
+    for trial in trials[:1]:
+        parts += text(trial.method) + bullets(_told(trial, result))
+        parts += figures(charts.validation) + _scores(trial, result)
+    parts += note(*found.notes)
     for trial in trials[1:]:
-        parts += details("Cross-validation", [*_told(trial, result), *_scores(trial, result)])
-    return [*parts, *bullets(found.notes)]
+        miss, *rest = _told(trial, result)
+        more = details("Its figures", bullets(rest) + _scores(trial, result))
+        parts += headed("A second test", text(trial.method, miss) + more)
+    return parts
 
 
-def _told(trial: Trial, result: Result) -> list[Part]:
+def _told(trial: Trial, result: Result) -> list[str]:
+    if result.recommended.fit.exact:
+        return ["The formula gave every value, to within rounding."]
     response, miss = result.data.response, trial.worst_miss
-    digits = digits_apart(miss.actual, miss.predicted)
     ours, naive = (amount(score.rmse, response.unit) for score in (trial.recommended, trial.naive))
-    guess = f"a naive guess ({result.validation.naive_guess})"
-    comparison = f"{share(trial.gain)} less than the {naive} of {guess}"
-    if trial.gain < 0.005:
-        comparison = f"no better than the {naive} of {guess}"
-    worst = f"row {miss.id}" if miss.id.isdigit() and not result.data.span else miss.id
+    comparison = f"{share(min(trial.gain, 0.999))} less than"
+    if trial.gain < LEAST_GAIN:
+        comparison = "worse than" if trial.gain < -LEAST_GAIN else "no better than"
+    digits = digits_apart(miss.actual, miss.predicted)
+    predicted, actual = (measured(each, response, digits) for each in (miss.predicted, miss.actual))
+    row = f"row {miss.id}" if miss.id.isdigit() and not result.data.span else miss.id
     return [
-        *text(trial.method),
-        *bullets(
-            filter(
-                None,
-                [
-                    f"The typical miss was {ours}: {comparison}.",
-                    _coverage(trial, result),
-                    f"The worst miss was {worst}: predicted "
-                    f"{measured(miss.predicted, response, digits)}, "
-                    f"actual {measured(miss.actual, response, digits)}.",
-                ],
-            )
-        ),
+        f"The typical miss was {ours}, {comparison} the {naive} from a naive guess "
+        f"({result.validation.naive_guess}).",
+        *_coverage(trial, result),
+        f"The worst miss was for {row}: {predicted} predicted, {actual} in fact.",
     ]
 
 
-def _coverage(trial: Trial, result: Result) -> str | None:
+def _coverage(trial: Trial, result: Result) -> list[str]:
     coverage = trial.recommended.coverage
     if coverage is None:
-        return None
-    sentence = (
-        f"{round(coverage * trial.rows):,} of {trial.rows:,} values ({share(coverage)}) fell "
-        "inside "
-        f"their likely range, which aims to hold {percent(result.confidence, 4)}."
+        return []
+    inside = (
+        f"The likely ranges held {round(coverage * trial.rows):,} of {trial.rows:,} values "
+        f"({share(coverage)}), against an aim of {percent(result.confidence, 4)}."
     )
-    ranges = ", ".join(f"{name} {share(value)}" for name, value in trial.coverage_by_range.items())
-    return f"{sentence} By size of prediction: {ranges}." if ranges else sentence
+    thirds = ", ".join(f"{name} {share(value)}" for name, value in trial.coverage_by_range.items())
+    return [f"{inside} By size of prediction: {thirds}." if thirds else inside]
 
 
 def _scores(trial: Trial, result: Result) -> list[Part]:
+    if result.recommended.fit.exact:
+        return []
     scores = {"Recommended": trial.recommended, "Declared": trial.declared}
     if trial.recommended == trial.declared:
         scores = {"The model": trial.declared}
     rows = (
-        [name, figure(score.rmse), figure(score.mae), share(score.coverage), figure(score.width)]
-        for name, score in {**scores, "Naive guess": trial.naive}.items()
+        [
+            name,
+            figure(each.rmse, 3),
+            figure(each.mae, 3),
+            share(each.coverage),
+            figure(each.width, 3),
+        ]
+        for name, each in {**scores, "Naive guess": trial.naive}.items()
     )
-    columns = [
-        Column("Model"),
-        *numbers("Typical miss (RMSE)", "Mean miss (MAE)", "Inside range", "Width of range"),
-    ]
-    response = result.data.response
-    return table(
-        f"Errors in {with_unit(response.label, response.unit)} on unseen rows", columns, rows
-    )
+    titles = ("Typical miss (RMSE)", "Mean miss (MAE)", "Inside range", "Width of range")
+    response = with_unit(result.data.response.label, result.data.response.unit)
+    return table(f"Misses in {response} on unseen rows", [Column("Model"), *numbers(*titles)], rows)

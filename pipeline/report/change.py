@@ -1,0 +1,106 @@
+"""A change in the response, with its range, rounded to what that range can support."""
+
+import math
+from dataclasses import dataclass
+
+from pipeline.formats import CURRENCIES, attach_unit, decimals, number
+from pipeline.report.cells import change_unit, from_to
+from pipeline.results import Effect, Interval, Variable
+
+
+@dataclass(frozen=True)
+class Change:
+    interval: Interval
+    response: Variable
+    relative: bool = False  # in per cent of the response, not in its own units
+
+    @classmethod
+    def of(cls, effect: Effect, response: Variable) -> "Change":
+        """Per step, in the terms that suit the model: per cent where the response is logged."""
+        relative = effect.elasticity or effect.percent
+        return cls(relative or effect.per_step, response, relative is not None)
+
+    @classmethod
+    def scaled(cls, per_unit: Effect | Interval, step: float, response: Variable) -> "Change":
+        """For any step, so that effects whose own steps differ can be compared."""
+        low, high = (None if end is None else end * step for end in (per_unit.low, per_unit.high))
+        return cls(Interval(per_unit.estimate * step, low, high), response)
+
+    @property
+    def ends(self) -> tuple[float, float] | None:
+        """None where there is no range, or only one of rounding error."""
+        low, high = self.interval.low, self.interval.high
+        if low is None or high is None or math.isclose(low, high):
+            return None
+        return low, high
+
+    @property
+    def spans_zero(self) -> bool:
+        return self.ends is not None and self.ends[0] <= 0 <= self.ends[1]
+
+    def size(self, value: float | None = None) -> str:
+        """Without its direction: "$4,000" or "2 percentage points"."""
+        return self._written(abs(self._or_estimate(value)), self._long_unit)
+
+    def move(self, value: float | None = None) -> str:
+        """Such as "a fall of 4.7%"."""
+        return f"a {'fall' if self._or_estimate(value) < 0 else 'rise'} of {self.size(value)}"
+
+    def likely(self) -> str:
+        """The range, to follow a phrase that has given the direction: " (likely 4% to 5%)"."""
+        if self.ends is None:
+            return ""
+        if self.spans_zero:
+            return f" (anything from {self.move(self.ends[0])} to {self.move(self.ends[1])})"
+        near, far = (self.size(end) for end in sorted(self.ends, key=abs))
+        return f" (likely {from_to(near, far, self._long_unit)})"
+
+    def signed(self, value: float | None = None) -> str:
+        value = self._or_estimate(value)
+        return ("+" if value > 0 else "") + self._written(value, self._short_unit)
+
+    def signed_range(self) -> str | None:
+        if self.ends is None:
+            return None
+        return from_to(self.signed(self.ends[0]), self.signed(self.ends[1]), self._short_unit)
+
+    def signed_with_range(self) -> str:
+        return f"{self.signed()} ({self.signed_range()})" if self.ends else self.signed()
+
+    @property
+    def _short_unit(self) -> str:
+        return "%" if self.relative else change_unit(self.response)
+
+    @property
+    def _long_unit(self) -> str:
+        in_points = self.response.unit == "%" and not self.relative
+        return "percentage points" if in_points else self._short_unit
+
+    def _or_estimate(self, value: float | None) -> float:
+        return self.interval.estimate if value is None else value
+
+    def _written(self, value: float, unit: str) -> str:
+        places = self._places()
+        if places is None or not -12 < places < 7 or abs(value) >= 1e15:
+            digits = number(value, 3 if places is None else max(1, _power(value) + places + 1))
+        elif not round(value, places):
+            digits = number(value, 1)  # an end near zero must still show its side
+        else:
+            cents = places == 1 and unit in CURRENCIES
+            digits = decimals(round(value, places + cents), max(0, places + cents))
+        return attach_unit(digits, unit)
+
+    def _places(self) -> int | None:
+        """Decimal places for the estimate and both ends alike; −2 rounds to hundreds."""
+        if self.ends is None:
+            return None
+        width, size = self.ends[1] - self.ends[0], _power(self.interval.estimate)
+        two_digits = size - 1
+        # A vague estimate gets two digits. A sharp one gets three, or what tells its ends apart.
+        usual = max(_power(width) - 1, size - (1 if self.relative and size < 2 else 2))
+        last = min(usual, two_digits, _power(width / 3))
+        return -max(last, _power(width) - 2)
+
+
+def _power(value: float) -> int:
+    return math.floor(math.log10(abs(value))) if value else 0

@@ -1,0 +1,53 @@
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from pipeline.pages import Group
+from tests.report.helpers import Reader, from_frame, grouped, overview, visible
+
+
+@cache
+def sloping(slope, scale=1):
+    x = np.arange(1.0, 61)
+    noise = np.random.default_rng(1).normal(size=60)
+    return from_frame(pd.DataFrame({"x": scale * x, "y": 500 + slope * scale * x + noise}))
+
+
+def text_of(reports, extra=()):
+    config = sloping(2).config.model_copy(update={"by": "region"})
+    return visible(overview(config, reports, extra)["page.html"])
+
+
+def test_groups_that_differ():
+    text = text_of({"North": sloping(2), "South": sloping(-3)})
+    assert "The link between x and y differs between the 2 groups." in text
+    assert "a rise in y in 1 of 2 groups and a fall in 1." in text
+
+
+def test_groups_that_are_alike_are_put_on_one_step():
+    text = text_of({"A": sloping(2), "B": sloping(2), "Wide": sloping(2, scale=10)})
+    assert "does not clearly differ between the 3 groups" in text
+    assert "x (+10)" in text
+    assert "Wide 60 +20.0" in text or "Wide 60 +19.9" in text
+
+
+def test_a_failed_group_is_named_in_the_answer_with_its_reason_below():
+    failed = Group("West", None, None, "y never varies")
+    text = text_of({"North": sloping(2)}, [failed])
+    assert "cannot be compared" in text
+    assert "There is no current report for West." in text
+    assert "y never varies" in text
+
+
+def test_no_group_at_all_has_a_result():
+    text = text_of({}, [Group("West", None, None, "y never varies")])
+    assert "No group has a current report." in text
+    assert "trusted" not in text
+
+
+def test_anscombe_links_to_every_set_and_quotes_no_slope_for_the_fourth():
+    page = overview(*grouped("anscombe"))["page.html"]
+    links = {attributes["href"] for tag, attributes in Reader(page).tags if tag == "a"}
+    assert links >= {f"{name}/page.html" for name in ("I", "II", "III", "IV")}
+    assert "IV 11 – ✕ Unsound" in visible(page)
