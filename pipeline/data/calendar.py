@@ -135,12 +135,15 @@ def infer_calendar(times: pd.Series) -> Calendar:
     if (np.diff(days) == 0).any():
         return _within_days(instants)
     months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-    # Four-weekly dates can fall in a month each for a year, so a fixed step is tried first.
     step = _regular_step(days)
-    if step != 28 and _usual_step(days) >= 28 and (months_apart := _regular_step(months)):
-        if period := {1: "month", 3: "quarter", 12: "year"}.get(months_apart):
+    # Four-weekly dates can fall in a month each for a year.
+    if step != 28 and _usual_step(days) >= 28 and np.diff(months).all():
+        apart = _regular_step(months)
+        if period := {1: "month", 3: "quarter", 12: "year"}.get(apart or 0):
             return calendar_of(period)
-        return Calendar("period", 1, "M", months_apart, months[0], label_length=len("2020-01"))
+        if any(_are_firsts(days + shift) for shift in (0, 1)):
+            monthly = Calendar("period", unit="M", label_length=len("2020-01"))
+            return _even_or_listed(monthly, months, apart)
     if _usual_step(days) == 7:
         # A holiday may move a weekly figure by a day or two.
         weekly = calendar_of("week", int(np.bincount(_weekday(days)).argmax()))
@@ -233,6 +236,11 @@ def _count(times: pd.Series, unit: Unit) -> np.ndarray:
     if unit == "number":
         return times.to_numpy(float)
     return times.to_numpy().astype(f"datetime64[{unit}]", copy=False).view(np.int64)
+
+
+def _are_firsts(days: np.ndarray) -> bool:
+    dates = days.astype("datetime64[D]")
+    return bool((dates == dates.astype("datetime64[M]")).all())
 
 
 def _weekday(days: np.ndarray) -> np.ndarray:

@@ -1,47 +1,157 @@
 """From a config to its table."""
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from pipeline.config.paths import local_path
+from pipeline.config.environment import redact
+from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
-from pipeline.config.terms import parse_term
-from pipeline.data.calendar import infer_calendar
-from pipeline.data.dates import typed_span
-from pipeline.data.spellings import spell_out
-from pipeline.data.table import Table
+from pipeline.data.asked import read_asked
+from pipeline.data.calendar import Calendar, infer_calendar
+from pipeline.data.categories import without_unused
+from pipeline.data.joins import join
+from pipeline.data.needs import Need, Role, at_key, time_of
+from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
+from pipeline.data.table import Table, content_hash, left_out, repeated
+from pipeline.data.where import passes
+from pipeline.errors import ConfigError, DataError, PipelineError
+from pipeline.formats import listed
+from pipeline.results import LeftOut
+
+# A date column that the config does not name is the time only if it costs no more of the rows.
+MOST_UNDATED = 0.05
 
 
 def load(config: Config) -> Table:
-    raw = pd.read_csv(local_path(config.dataset[0].path or "", config.folder))
-    raw.index += 1
-    dated = [c for c in raw if raw[c].dtype == "str" and spell_out(str(raw[c].iloc[0]))]
-    time = config.time or next((c for c in dated if raw[c].is_unique), None)
-    time = None if time == "none" else time
-    names = [time, config.id, config.by]
-    for model in (config, *config.alternatives().values()):
-        names += [model.weights, model.cluster]
-        for text in (model.response, *model.predictors, *model.variance):
-            names += parse_term(text, raw.columns).columns
-    frame = raw[list(dict.fromkeys(filter(None, names)))]
-    for name in frame:
-        if name in dated:
-            frame[name] = frame[name].map(lambda t: typed_span(t)[0]).astype("datetime64[us]")
-        elif frame[name].dtype.kind in "if" and name != config.by:
-            frame[name] = frame[name].astype(float)
-        else:
-            frame[name] = frame[name].astype(str).astype("category")
-    asked = pd.DataFrame(list(config.predict)) if config.predict else None
-    if asked is not None:
-        for name in asked:
-            kind = frame[name].dtype
-            asked[name] = asked[name].astype("category" if kind == "category" else kind)
+    try:
+        return _load(config)
+    except PipelineError as error:
+        raise type(error)(redact(error.message, config), error.key) from None
+    finally:
+        pa.default_memory_pool().release_unused()  # or it would add to the peak of the analysis
+
+
+def _load(config: Config) -> Table:
+    reading, time, calendar = _open(config)
+    notes = reading.origin.notes
+    keep, removed = _filter(config, reading)
+    if time is None and reading.dated:
+        time = _detect_time(config, reading, keep)
+    if time:
+        times = pd.Series(reading.whole(time), copy=False)
+        if (undated := times.isna().to_numpy() & (True if keep is None else keep)).any():
+            removed.append(left_out(f"with no value for {time}", reading.rows[undated]))
+            keep = ~undated if keep is None else keep & ~undated
+            if not keep.any():
+                raise reading.origin.fault(f"no row has a value for the time column `{time}`")
+        calendar = calendar or infer_calendar(times)
+    frame = _frame(config, reading, time, keep)
+    asked = read_asked(config, frame, notes)
     return Table(
-        frame.sort_values(time, kind="stable") if time else frame,
-        len(raw),
-        str(pd.util.hash_pandas_object(frame).sum()),
+        frame,
+        len(reading.rows),
+        content_hash(frame, asked),
         time,
-        infer_calendar(frame[time]) if time else None,
+        calendar,
         config.id,
         config.cluster,
-        asked=asked,
+        tuple(removed),
+        tuple(dict.fromkeys(notes)),
+        asked,
+        reading.header,
     )
+
+
+def _open(config: Config) -> tuple[Reading, str | None, Calendar | None]:
+    """The sources' bytes are let go when this returns."""
+    sheets = open_sheets(config)
+    source = config.dataset[0]
+    if len(sheets) > 1 or config.frequency:
+        reading, time, calendar = join(config, sheets)
+        return (reading, None, None) if config.time == "none" else (reading, time, calendar)
+    if source.aggregate:
+        raise ConfigError("`aggregate` needs a `frequency` to sum to", ("dataset", 0, "aggregate"))
+    if source.time and not config.time:
+        config = config.model_copy(update={"time": source.rename.get(source.time, source.time)})
+    needs = find_needs(config, sheets)
+    dated = [] if config.time else date_columns(config, sheets[0], needs)
+    numbers = {need.name for need in needs if need.role == Role.NUMBER}
+    dated = [name for name in dated if name not in numbers]
+    offered = [Need(name, Role.TIME, ()) for name in dated if len(dated) == 1]
+    reading = start_reading(config, sheets[0], [*needs, *offered])
+    reading.dated = dated
+    reading.used = [need.name for need in needs]
+    return reading, time_of(config), None
+
+
+def _filter(config: Config, reading: Reading) -> tuple[np.ndarray | None, list[LeftOut]]:
+    """Which rows pass `where` (None for all), and what each filter removed."""
+    keep, removed = np.ones(len(reading.rows), bool), []
+    for index, text in enumerate(config.where):
+        with at_key(("where", index)):
+            rule = parse_filter(text, reading.roles)
+            fails = keep & ~passes(rule, reading.whole(rule.column), reading.origin.notes)
+        if fails.any():
+            removed.append(left_out(f"outside the filter “{text}”", reading.rows[fails]))
+            keep &= ~fails
+        if not keep.any():
+            raise DataError(
+                f"no row of {reading.origin.place} is left after the filter `{text}`",
+                ("where", index),
+            )
+    return (keep if removed else None), removed
+
+
+def _detect_time(config: Config, reading: Reading, keep: np.ndarray | None) -> str | None:
+    name, *others = reading.dated
+    if others:
+        reason = f"several columns hold dates ({listed(reading.dated)})"
+    elif not (reason := _why_not_time(config, reading, name, keep)):
+        reading.origin.note(f"The rows were put in order of {name}, the only column of dates.")
+        return name
+    reading.origin.note(
+        f"The rows were not treated as a series in time, since {reason}. If they are one, set "
+        "“time” in the config."
+    )
+    return None
+
+
+def _why_not_time(config: Config, reading: Reading, name: str, keep: np.ndarray | None) -> str:
+    fault = None
+    try:
+        dates = reading.whole(name)
+    except DataError as error:  # which matters only if the column would be the time
+        fault, dates = error, pd.Categorical(reading.cells[name].text().to_pandas())
+    keys = {key: reading.whole(key) for key in (config.by, config.cluster) if key}
+    rows = pd.DataFrame({name: dates} | keys, copy=False)
+    rows = rows if keep is None else rows[keep]
+    undated = rows[name].isna()
+    if undated.mean() > MOST_UNDATED:
+        return f"{name} is often blank"
+    if name in keys or repeated(rows[~undated]).any():
+        return f"dates repeat in {name}"
+    if fault:
+        mend = "" if name in reading.used else "; or set `time: none` to ignore this column"
+        raise DataError(fault.message + mend)
+    return ""
+
+
+def _frame(
+    config: Config, reading: Reading, time: str | None, keep: np.ndarray | None
+) -> pd.DataFrame:
+    rows = reading.rows if keep is None else reading.rows[keep]
+    columns = {}
+    for name in dict.fromkeys(filter(None, [time, *reading.used])):
+        columns[name] = without_unused(reading.kept(name, keep))
+        reading.typed.pop(name, None)
+        pa.default_memory_pool().release_unused()
+    if time and not (columns[time][1:] > columns[time][:-1]).all():
+        # Ties are put in order of their cluster, so that the order of the file does not matter.
+        ties = [pd.factorize(columns[config.cluster], sort=True)[0]] if config.cluster else []
+        order = np.lexsort([*ties, columns[time]])
+        if (np.diff(order) != 1).any():
+            rows = rows[order]
+            for name in columns:
+                columns[name] = columns[name][order]
+    return pd.DataFrame(columns, rows, copy=False)

@@ -28,7 +28,7 @@ MONTHS = {
     if name[:length] != "jui"  # June or July
 }
 FILLER = re.compile(
-    r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b|[年月日]"
+    r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b|^fy|[年月日]"
 )
 YEAR = r"(?P<year>[12]\d{3})"
 ANY_YEAR = r"(?P<year>[12]\d{3}|\d\d)"

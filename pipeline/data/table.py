@@ -1,12 +1,19 @@
 """The typed rows that analysis receives, whatever the source."""
 
+import hashlib
+import json
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from pipeline.data.calendar import Calendar
+from pipeline.data.calendar import Calendar, infer_calendar, number_labels
 from pipeline.results import LeftOut
+
+ROWS_NAMED = 10
+HASH_BLOCK = 2**13
 
 
 @dataclass(frozen=True)
@@ -29,14 +36,89 @@ class Table:
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()
     # The rows under `predict`, in order, with those columns of `frame` that they give, typed
-    # alike. Their categories may be ones that `frame` has never seen.
+    # alike. Their categories may be ones that `frame` has never seen. A predictor that looks
+    # back, such as `diff(x)`, may be given directly, under the text of its term.
     asked: pd.DataFrame | None = None
+    header: tuple[str, ...] = ()  # every column name of the source, used or not
 
     @cached_property
     def ids(self) -> pd.Series:
         """A distinct name for each row: its id, else its time, else its number (an integer)."""
+        numbers = self.frame.index.to_series()
+        if not self._naming:
+            return numbers
+        names = self.names_of(self.frame)
+        unnamed = names.isna()
+        twins = repeated(self.frame[self._naming]) & ~unnamed
+        if twins.any():
+            names = names.mask(twins, names + " (row " + labels_of(numbers) + ")")
+        return names.mask(unnamed, "row " + labels_of(numbers)) if unnamed.any() else names
+
+    def names_of(self, rows: pd.DataFrame) -> pd.Series:
+        """What rows, such as those asked for, are called; missing where they do not say."""
+        if not self._naming or not set(self._naming) <= set(rows):
+            return pd.Series(None, rows.index, dtype="str")
+        first, *others = (
+            labels_of(rows[name], self.calendar if name == self.time else None)
+            for name in self._naming
+        )
+        return first + " " + others[0] if others else first
+
+    @cached_property
+    def _naming(self) -> list[str]:
+        """In a panel it takes two columns to name a row: "Ohio 2019-09"."""
         if self.id:
-            return self.frame[self.id].astype(str)
-        if self.time and self.calendar:
-            return pd.Series(self.calendar.labels(self.frame[self.time]), self.frame.index)
-        return self.frame.index.to_series()
+            in_panel = (
+                self.time not in (None, self.id) and repeated(self.frame[[self.id]]).mean() > 0.5
+            )
+            return [self.id, self.time] if self.time and in_panel else [self.id]
+        if not self.time:
+            return []
+        in_panel = self.cluster != self.time and repeated(self.frame[[self.time]]).any()
+        return [self.cluster, self.time] if self.cluster and in_panel else [self.time]
+
+
+def labels_of(values: pd.Series, calendar: Calendar | None = None) -> pd.Series:
+    if calendar or values.dtype.kind == "M":
+        known = values.dropna()
+        return (calendar or infer_calendar(known)).labels(known).reindex(values.index)
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        codes = values.cat.codes.to_numpy()
+        names = pa.array(values.cat.categories.array).take(pa.array(codes, mask=codes < 0))
+    else:
+        names = number_labels(values.to_numpy(float))
+    return pd.Series(names, values.index, dtype="str")
+
+
+def repeated(rows: pd.DataFrame) -> np.ndarray:
+    """Which rows have a twin. One rising column proves, cheaply, that none has."""
+    for name in rows:
+        if (
+            rows[name].dtype.kind in "fM"
+            and (np.diff(rows[name].to_numpy()).astype(float) > 0).all()
+        ):
+            return np.zeros(len(rows), bool)
+    return rows.duplicated(keep=False).to_numpy()
+
+
+def left_out(reason: str, rows: pd.Index) -> LeftOut:
+    return LeftOut(reason, len(rows), tuple(rows[:ROWS_NAMED].tolist()))
+
+
+def content_hash(*frames: pd.DataFrame | None) -> str:
+    """The same for the same values, whatever format they were stored in."""
+    digest = hashlib.sha256()
+    for frame in (frame for frame in frames if frame is not None):
+        digest.update(np.ascontiguousarray(frame.index, np.int64).data)
+        for name, column in frame.items():
+            names = column.cat.categories.tolist() if column.dtype == "category" else None
+            digest.update(json.dumps([name, column.dtype.kind, names]).encode())
+            values = (column if names is None else column.cat.codes).to_numpy()
+            for start in range(0, len(values), HASH_BLOCK):
+                digest.update(_canonical(values[start : start + HASH_BLOCK]).tobytes())
+    return digest.hexdigest()
+
+
+def _canonical(values: np.ndarray) -> np.ndarray:
+    """Zero and NaN each have several bit patterns."""
+    return np.where(np.isnan(values), np.nan, values + 0.0) if values.dtype == float else values

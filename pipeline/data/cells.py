@@ -1,0 +1,142 @@
+"""A column as its source holds it, with what is needed to read it and to complain about it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pipeline.config.schema import Source
+from pipeline.errors import DataError, Key
+
+# These never name a category. `NA` may be North America, and `None` may be an answer.
+ALWAYS_MISSING = frozenset(
+    {"", "n/a", "nan", "null", "<na>", "\\n", "#n/a", "#na", "#div/0!", "#value!", "#ref!"}
+    | {"#num!", "#name?", "#null!", "#nv"}
+)
+MISSING_MARKS = ALWAYS_MISSING | {
+    *("na", "n.a.", "n.a", "none", "nat", "nd", "n.d.", "n/d", "missing", "not available"),
+    *("-", "--", "---", "–", "—", ".", "..", "...", "…", "?"),
+}
+# The point of a true number in a column that also holds text: decimal whatever the text uses.
+EXACT_POINT = "\u2024"
+SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Origin:
+    """One source while it is being read."""
+
+    place: str  # what messages call it; never holds a secret
+    source: Source = field(default_factory=Source.model_construct)
+    key: Key = ()
+    notes: list[str] = field(default_factory=list)
+    # The decimal mark that the source's other columns, or its format, point to.
+    usual_decimal: Callable[[], str | None] = lambda: None
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def fault(self, cause: str) -> DataError:
+        return DataError(f"{self.place}: {cause}")
+
+
+@dataclass(frozen=True)
+class Cells:
+    name: str
+    values: pa.ChunkedArray
+    rows: pd.Index
+    origin: Origin
+
+    def only(self, keep: np.ndarray | None) -> "Cells":
+        if keep is None:
+            return self
+        return replace(self, values=self.values.filter(keep), rows=self.rows[keep])
+
+    def unnoted(self) -> "Cells":
+        """For a trial reading, whose assumptions should not reach the report."""
+        return replace(self, origin=replace(self.origin, notes=[]))
+
+    def text(self) -> pa.Array:
+        """Without padding, and empty where a cell is blank or is one of the source's `na`."""
+        text = as_text(self.values)
+        if marks := [mark.strip() for mark in self.origin.source.na]:
+            text = pc.if_else(pc.is_in(text, pa.array(marks)), "", text)
+        return text
+
+    def fault(self, position: int, cause: str) -> DataError:
+        cell = str(self.values[int(position)].as_py()).strip().replace(EXACT_POINT, ".")
+        if cell == self.name or (len(cell) > 1 and fold(cell) == fold(self.name)):
+            cause = "repeats the header, as when files are pasted together; remove that row"
+        return DataError(
+            f"{self.origin.place}, row {self.rows[position]}, column `{self.name}`: "
+            f"`{shortened(cell)}` {cause}"
+        )
+
+
+def fold(text: str) -> str:
+    """What is left of a name once case, padding and the encoding of accents are set aside."""
+    return " ".join(normalize("NFC", text).replace("\ufeff", "").casefold().split())
+
+
+def shortened(text: str, most: int = 60) -> str:
+    text = "".join(c if c.isprintable() else " " for c in text[: most + 1])
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def is_text(values: pa.ChunkedArray) -> bool:
+    return not (is_number(values) or is_date(values))
+
+
+def is_number(values: pa.ChunkedArray) -> bool:
+    kind = values.type
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+
+def is_date(values: pa.ChunkedArray) -> bool:
+    return pa.types.is_timestamp(values.type) or pa.types.is_date(values.type)
+
+
+def as_text(values: pa.ChunkedArray) -> pa.Array:
+    try:
+        text = values.cast(pa.large_string())
+    except pa.ArrowException:  # lists, raw bytes and the like
+        text = pa.array(map(cell_text, values.to_pylist()), pa.large_string())
+    text = pc.utf8_trim_whitespace(text).fill_null("")
+    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
+
+
+def cell_text(cell: Any) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(cell).strip()
+
+
+def from_objects(cells: Sequence[Any]) -> pa.ChunkedArray:
+    """A column of Python values: typed if they are all of one kind, else text."""
+    kinds = set(map(type, cells)) - {type(None)}
+    if kinds <= {int, float} or kinds in ({str}, {bool}, {date}, {datetime}):
+        try:
+            return pa.chunked_array([pa.array(cells, from_pandas=True)])
+        except (pa.ArrowException, OverflowError, UnicodeError):
+            pass  # such as a whole number of twenty digits: read it as text
+    texts = (
+        cell_text(cell).replace(".", EXACT_POINT)
+        if isinstance(cell, float | Decimal)
+        else cell_text(cell).encode(errors="replace")
+        for cell in cells
+    )
+    return pa.chunked_array([pa.array(texts, pa.string())])
+
+
+def encoded(text: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """The distinct values in order of first appearance, and each cell's place among them."""
+    coded = text.dictionary_encode()
+    return coded.indices.to_numpy(), coded.dictionary

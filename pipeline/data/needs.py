@@ -1,0 +1,110 @@
+"""Which columns a config asks for, and what it does with each."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import IntEnum
+
+from pipeline.config.filters import parse_filter
+from pipeline.config.schema import Config, ModelKeys
+from pipeline.config.terms import Term, parse_term
+from pipeline.data.cells import fold
+from pipeline.errors import ConfigError, Key
+
+
+class Role(IntEnum):
+    """A column with several roles is read for the highest."""
+
+    LABEL = 1  # id, by, cluster: any text will do
+    VALUE = 2  # a number, a date or a category, as its cells show
+    TIME = 3
+    NUMBER = 4
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str  # as the config spells it
+    role: Role
+    key: Key
+
+
+class Header:
+    """A source's column names, matched whatever their case and padding."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = list(names)
+        self._places: dict[str, list[int]] = {}
+        for place, name in enumerate(self.names):
+            if name:
+                self._places.setdefault(fold(name), []).append(place)
+
+    def __contains__(self, name: object) -> bool:
+        return fold(str(name)) in self._places
+
+    def places(self, name: str) -> list[int]:
+        """Where the name stands. An exact match wins, so that `t` and `T` can both be used."""
+        near = self._places.get(fold(name), [])
+        return [place for place in near if self.names[place] == name] or near
+
+
+@contextmanager
+def at_key(key: Key) -> Iterator[None]:
+    """Give config errors raised inside the place in the config that they lack."""
+    try:
+        yield
+    except ConfigError as error:
+        raise ConfigError(error.message, error.key or key) from None
+
+
+def time_of(config: Config) -> str | None:
+    return None if config.time in (None, "none") else config.time
+
+
+def needs_of(config: Config, header: Header) -> list[Need]:
+    """Terms are parsed against the header, because `log(x)` may be a column's own name."""
+    needs = list(_model_needs(config, header, ()))
+    for name, model in config.models.items():
+        needs += _model_needs(model, header, ("models", name))
+    if time := time_of(config):
+        needs.append(Need(time, Role.TIME, ("time",)))
+    needs += [Need(n, Role.LABEL, (k,)) for k, n in (("id", config.id), ("by", config.by)) if n]
+    for index, text in enumerate(config.where):
+        with at_key(("where", index)):
+            rule = parse_filter(text, header)
+        role = Role.VALUE if rule.operator[0] in "<>" else Role.LABEL
+        needs.append(Need(rule.column, role, ("where", index)))
+    return needs
+
+
+def share_named(config: Config, header: Header) -> float:
+    """The share of the config's columns that a row names: the header is the row with most."""
+    try:
+        names = [need.name for need in needs_of(config, header)]
+    except ConfigError:  # a faulty term is reported once the header is known
+        names = [config.response, *config.predictors]
+    names += [source.time for source in config.dataset if source.time]
+    renamed = {new: old for source in config.dataset for old, new in source.rename.items()}
+    found = [name in header or renamed.get(name, name) in header for name in names]
+    return sum(found) / len(found)
+
+
+def _model_needs(model: ModelKeys, header: Header, key: Key) -> Iterator[Need]:
+    terms: list[tuple[str, Role, Key]] = []
+    if model.response or not key:
+        terms.append((model.response, Role.NUMBER, (*key, "response")))
+    for field, texts in (("predictors", model.predictors), ("variance", model.variance)):
+        terms += [(text, Role.VALUE, (*key, field, index)) for index, text in enumerate(texts)]
+    for text, role, place in terms:
+        with at_key(place):
+            yield from _term_needs(parse_term(text, header), role, place)
+    if model.weights:
+        yield Need(model.weights, Role.NUMBER, (*key, "weights"))
+    if model.cluster:
+        yield Need(model.cluster, Role.LABEL, (*key, "cluster"))
+
+
+def _term_needs(term: Term, role: Role, key: Key) -> Iterator[Need]:
+    if term.function == "column":
+        yield Need(term.name, role, key)
+    for part in term.parts:
+        yield from _term_needs(part, role if term.function == "product" else Role.NUMBER, key)

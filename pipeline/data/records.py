@@ -1,0 +1,98 @@
+"""JSON: a list of records, bare or inside an object, or one record on each line."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.json
+
+from pipeline.data.cells import Origin, from_objects
+from pipeline.data.needs import Header
+from pipeline.data.sheet import Matcher, Sheet, check_size, in_memory
+
+SPACE = re.compile(r"\s*")
+TWO_LINES = re.compile(rb"(\{[^\r\n]*\})\r?\n\{")
+Record = dict[str, Any]
+
+
+def read_json(data: bytes, origin: Origin, matcher: Matcher) -> Sheet:
+    if (table := _regular_lines(data)) is not None:
+        check_size(origin, table.num_rows, table.num_columns)
+        return in_memory(origin, table.column_names, table.columns)
+    try:
+        values = list(_values(data.decode()))
+        records = values if len(values) > 1 else _records_in(values[0], matcher)
+        for number, record in enumerate(records, 1):
+            if not isinstance(record, dict):
+                raise origin.fault(f'row {number} is not a record, such as {{"x": 1, "y": 2}}')
+        if any(dict in map(type, record.values()) for record in records):
+            records = [dict(_flattened(record)) for record in records]
+    except json.JSONDecodeError as error:
+        raise origin.fault(
+            f"line {error.lineno}, character {error.colno} is not valid JSON ({error.msg}); "
+            "correct it, or export the file again"
+        ) from None
+    except (RecursionError, ValueError):
+        raise origin.fault("the JSON nests too deeply, or has a number too long to read") from None
+    if not records:
+        raise origin.fault("it has no data rows")
+    names = list({name: None for record in records for name in record})
+    check_size(origin, len(records), len(names))
+    columns = [from_objects([record.get(name) for record in records]) for name in names]
+    return in_memory(origin, names, columns)
+
+
+def _regular_lines(data: bytes) -> pa.Table | None:
+    """Arrow reads JSON Lines much faster, where each key keeps to one type."""
+    if not (first := TWO_LINES.match(data)):
+        return None
+    with suppress(pa.ArrowException, ValueError, RecursionError):
+        record = json.loads(first[1])
+        texts = [(name, "string") for name, value in record.items() if isinstance(value, str)]
+        options = pyarrow.json.ParseOptions(explicit_schema=pa.schema(texts))
+        table = pyarrow.json.read_json(pa.py_buffer(data), parse_options=options)
+        # It would move dates to UTC, and nested records need flattening.
+        if not any(pa.types.is_timestamp(t) or pa.types.is_struct(t) for t in table.schema.types):
+            return table.select(list(dict.fromkeys([*record, *table.column_names])))
+    return None
+
+
+def _values(text: str) -> Iterator[Any]:
+    decoder, place = json.JSONDecoder(strict=False), 0
+    while (space := SPACE.match(text, place)) and space.end() < len(text):
+        value, place = decoder.raw_decode(text, space.end())
+        yield value
+
+
+def _records_in(value: Any, matcher: Matcher) -> list[Any]:
+    """An interface often wraps its records: take the list that has the config's columns."""
+    if found := list(_record_lists(value)):
+        return max(found, key=lambda records: matcher(Header(dict(_flattened(records[0])))))
+    if isinstance(value, list):
+        return value
+    columns = list(value.values()) if isinstance(value, dict) else []
+    if columns and all(isinstance(column, dict) for column in columns):  # as pandas writes
+        return [{name: value[name].get(row) for name in value} for row in columns[0]]
+    if all(isinstance(column, list) for column in columns) and len(set(map(len, columns))) == 1:
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    return [value]
+
+
+def _record_lists(value: Any) -> Iterator[list[Record]]:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        yield value
+        return
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _record_lists(inner)
+
+
+def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value

@@ -1,0 +1,65 @@
+"""Apply the config's `where` filters to typed columns."""
+
+import numpy as np
+import pandas as pd
+
+from pipeline.config.filters import Filter
+from pipeline.data.categories import find_category, no_category
+from pipeline.data.dates import typed_span
+from pipeline.data.kinds import Values
+from pipeline.errors import ConfigError
+
+NEGATIONS = ("!=", "not in", "is not missing")
+
+
+def passes(rule: Filter, values: Values, notes: list[str]) -> np.ndarray:
+    """A missing value equals nothing, so it passes only `!=`, `not in` and `is missing`."""
+    if rule.operator.endswith("missing"):
+        found = np.asarray(pd.isna(values))
+    elif isinstance(values, pd.Categorical):
+        found = _among(rule, values, notes)
+    else:
+        spans = [_span(text, rule.column, values) for text in rule.values]
+        start, end = spans[0]
+        match rule.operator:
+            case "<":
+                return values < start
+            case "<=":
+                return values < end
+            case ">":
+                return values >= end
+            case ">=":
+                return values >= start
+        found = np.zeros(len(values), bool)
+        for start, end in spans:
+            found |= (values >= start) & (values < end)
+    return ~found if rule.operator in NEGATIONS else found
+
+
+def _among(rule: Filter, values: pd.Categorical, notes: list[str]) -> np.ndarray:
+    if rule.operator[0] in "<>":
+        raise ConfigError(
+            f"`{rule.column}` holds categories, which have no order; use `==`, `!=` or `in [...]`"
+        )
+    found = [find_category(text, values.categories) for text in rule.values]
+    for text in (text for text, name in zip(rule.values, found, strict=True) if name is None):
+        if rule.operator not in NEGATIONS:
+            raise ConfigError(no_category(text, rule.column, values.categories))
+        notes.append(f"No row has “{text}” for {rule.column}, so none was left out for it.")
+    return values.isin([name for name in found if name is not None])
+
+
+def _span(text: str, name: str, values: np.ndarray) -> tuple[np.generic, np.generic]:
+    """From a value up to the next, so that `date <= 2018` takes in all of 2018."""
+    if values.dtype.kind == "M":
+        start, end = typed_span(text)
+        return start.to_datetime64(), end.to_datetime64()
+    try:
+        if np.isfinite(number := np.float64(text.replace("−", "-"))):
+            return number, np.nextafter(number, np.inf)
+    except ValueError:
+        pass
+    raise ConfigError(
+        f"`{name}` holds numbers, and `{text}` is not one; write it as 1234.5, and put each "
+        "condition on a line of its own"
+    )

@@ -1,0 +1,20 @@
+from hypothesis import settings
+
+from pipeline.config.schema import Config
+
+quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
+
+
+def config_in(folder, **keys):
+    defaults = {"dataset": "data.csv", "response": "y", "predictors": ["x"]}
+    return Config(**defaults | keys).at(folder / "report.yaml")
+
+
+def with_x(cells, separator=","):
+    """A CSV whose column x holds these cells."""
+    rows = (f'"{cell}"{separator}{number}' for number, cell in enumerate(cells, 1))
+    return "\n".join([f"x{separator}y", *rows]) + "\n"
+
+
+def noted(table, words):
+    return any(words in note for note in table.notes)
