@@ -64,8 +64,9 @@ def _workers(configs: Sequence[Config], options: Options) -> Workers:
         from pipeline.cluster import Cluster
 
         return Cluster(options.scheduler)
-    if options.jobs > 1 and (len(configs) > 1 or any(config.by for config in configs)):
-        return Pool(options.jobs)
+    size = options.jobs if any(c.by for c in configs) else min(options.jobs, len(configs))
+    if size > 1:
+        return Pool(size)
     return WithArtist(options.jobs) if options.jobs > 1 and process.CAN_FORK else Workers()
 
 

@@ -55,7 +55,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--force", action="store_true", help="remake reports even if nothing has changed")
     add("--quiet", action="store_true", help="print only problems")
     add("--verbose", action="store_true", help="print warnings, and a traceback with each error")
-    add("--init", type=Path, metavar="DATA", help="print a starter config for a data file")
+    add("--init", metavar="DATA", help="print a starter config for a data file")
     add("--schema", action="store_true", help="print the config's JSON Schema, for editors")
     add("--version", action="version", version=__version__)
     arguments = parser.parse_intermixed_args(argv)
@@ -99,5 +99,5 @@ def _run(arguments: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
-        console.error(error, arguments.init or Path("pipeline"))
+        console.error(error, Path("--init" if arguments.init else "pipeline"))
     return console.exit_code

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from pipeline.errors import ConfigError, PipelineError
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from pipeline.task import Product, Task
 
 PATIENCE_SECONDS = 20  # for the scheduler to answer, and for a cluster with no worker to gain one
+ONE_AT_A_TIME = Lock()  # a worker may have several threads, and matplotlib is not safe in them
 
 
 class Cluster(Pool):
@@ -44,9 +46,9 @@ class Cluster(Pool):
     def start(self, task: Task) -> Future[Product]:
         if not (self.lost or self.executor):
             self._count_workers()
-            self.executor = self.client.get_executor(pure=False)
-        if self.lost or not self.executor:
-            raise self.lost or RuntimeError("no executor")
+        if self.lost:
+            raise self.lost
+        self.executor = self.executor or self.client.get_executor(pure=False)
         templates = {path.name: path.read_bytes() for path in user_files(task.config)}
         # The mail password has no business on the cluster.
         task = replace(task, config=task.config.model_copy(update={"email": None}))
@@ -81,9 +83,8 @@ def _make_remotely(task: Task, templates: dict[str, bytes], code: str) -> Produc
 
     if code != code_digest():
         raise PipelineError("a Dask worker has another version of the pipeline; install this one")
-    if task.config.templates is None:
-        return make(task)
-    with TemporaryDirectory() as folder:
+    with ONE_AT_A_TIME, TemporaryDirectory() as folder:
         for name, content in templates.items():
             Path(folder, name).write_bytes(content)
-        return make(replace(task, config=task.config.model_copy(update={"templates": folder})))
+        keys = {"templates": folder} if task.config.templates else {}
+        return make(replace(task, config=task.config.model_copy(update=keys)))

@@ -159,10 +159,10 @@ class Job:
             self.console.advance()
 
     def _alarms(self, conditions: tuple[str, ...]) -> Iterator[str]:
-        for report in self.reports if conditions else ():
-            if result := report.current_result():
+        for report in self.reports:
+            if report.result:
                 group = "" if report.group is None else f"in group `{report.group}`, "
-                for alarm in alarms(conditions, self.config.accept, result, report.news):
+                for alarm in alarms(conditions, self.config.accept, report.result, report.news):
                     yield group + alarm
 
     def _mail(self, sounded: list[str], failure: BaseException | None) -> None:

@@ -75,15 +75,12 @@ def _failure(run: Run, reports: Sequence[Report]) -> Failure | None:
 
 
 def _group(run: Run, report: Report) -> Group:
-    folder, result = report.folder, report.current_result()
-    if report.error:
-        problem: str | None = reason_for(report.error, run.config)
-    elif folder.status.failure:
-        problem = folder.status.failure.reason
-    else:
-        problem = None if result else "its stored results cannot be read; run with `--force`"
+    folder = report.folder
+    problem = folder.status.failure.reason if folder.status.failure else None
+    if report.error:  # a full disk may have kept it out of the status
+        problem = reason_for(report.error, run.config)
     link = quote(f"{folder.path.name}/{folder.page}") if folder.page else None
-    return Group(report.group or "", link, result, problem)
+    return Group(report.group or "", link, report.result, problem)
 
 
 def _summary(group: Group, folder: str) -> GroupSummary:

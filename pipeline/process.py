@@ -44,7 +44,8 @@ def set_up(out: Path | None, verbose: bool) -> None:
 
 def _home_is_writable() -> bool:
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib raises for a user with no home)
-    return home.is_absolute() and os.access(home, os.W_OK) and home.is_dir()
+    folders = (home / name if (home / name).exists() else home for name in (".cache", ".config"))
+    return os.access(home, os.X_OK) and all(os.access(folder, os.W_OK) for folder in folders)
 
 
 @contextmanager

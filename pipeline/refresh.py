@@ -43,14 +43,14 @@ class Report:
     folder: ReportFolder
     group: str | None = None
     settled: bool = False  # this run has done with it, for better or worse
-    result: Result | None = None  # if this run made it
-    news: Changes | None = None
+    result: Result | None = None  # if it is current: just made, or read back
+    news: Changes | None = None  # what this very run changed
     error: Exception | None = None
 
-    def current_result(self) -> Result | None:
-        if self.error or self.folder.status.failure:
-            return None
-        return self.result or self.folder.result()
+    def reads_back(self) -> bool:
+        """Load the stored result of a report that needs no work. If that fails, it does."""
+        self.result = None if self.folder.status.too_few_rows else self.folder.result()
+        return bool(self.result or self.folder.status.too_few_rows)
 
     def base_status(self, config: Config, path: Path) -> Status:
         from pipeline.report.render import report_title
@@ -87,7 +87,8 @@ class Report:
                 raise stale
             as_read = (table.hash, table.rows_read, table.header, table.left_out, table.notes)
             status = replace(status, source=digest(run.setup, repr(as_read)))
-            if run.force or status.source != folder.status.source or not folder.is_whole():
+            same = status.source == folder.status.source and not run.force
+            if not (same and folder.is_whole() and self.reads_back()):
                 past = read_past(folder.path)
                 task = Task(run.config, folder.path.name, self.group, table, past, run.now)
                 workers.submit(task, receive)
@@ -106,7 +107,7 @@ class Report:
     def _fail(self, run: Run, status: Status, error: Exception) -> None:
         """A group's page gets its notice here. That of a config's own report is the job's."""
         too_few = isinstance(error, TooFewRowsError) and self.group is not None
-        self.error = None if too_few else error
+        self.result, self.error = None, None if too_few else error
         if self.group is None:
             return
         try:
@@ -136,8 +137,11 @@ def unchanged_reports(run: Run, folder: ReportFolder) -> list[Report]:
                 return []
             if breach(facts, expect, age_only=each is not folder):
                 return []
+    reports = [Report(each, each.status.group) for each in groups or [folder]]
+    if (run.config.fail_on or run.config.email) and not all(r.reads_back() for r in reports):
+        return []
     folder.update(replace(status, config=folder.way_to(run.path)))
-    return [Report(each, each.status.group) for each in groups or [folder]]
+    return reports
 
 
 def source_of_groups(groups: Iterable[ReportFolder]) -> str:
