@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 from pipeline.charts import Chart
 
 BLANK = "–"  # a cell that has no value
+SHORT = 11  # characters; a date must not break at its hyphens
 BADGES = {
     "pass": ("good", "✓", "Passes"),
     "sound": ("good", "✓", "Sound"),
@@ -78,7 +79,8 @@ class Code:
 @dataclass(frozen=True)
 class Column:
     title: str
-    style: Literal["words", "number", "range", "prose"] = "words"  # a range may wrap, a number not
+    # Numbers and short words never wrap, and a range wraps only where there is no room.
+    style: Literal["words", "short", "number", "range", "prose"] = "words"
 
 
 def numbers(*titles: str) -> list[Column]:
@@ -197,7 +199,17 @@ def table(
         caption += f" (the first {most:,} of {len(every):,})"
     blanks = [BLANK if column.style in ("number", "range") else "" for column in columns]
     cells = [[row[at] or blanks[at] for at in filled] for row in shown]
-    return [Table(caption, [columns[at] for at in filled], cells)]
+    return [
+        Table(caption, [_sized(columns[at], [row[at] for row in shown]) for at in filled], cells)
+    ]
+
+
+def _sized(column: Column, cells: list[Cell | None]) -> Column:
+    short = all(len(cell) <= SHORT for cell in cells if isinstance(cell, str))
+    is_text = not any(isinstance(cell, Link) for cell in cells)
+    return (
+        replace(column, style="short") if column.style == "words" and short and is_text else column
+    )
 
 
 def charts_in(parts: Iterable[Part | Section]) -> Iterator[Chart]:

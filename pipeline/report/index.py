@@ -37,7 +37,7 @@ def _card(entry: IndexEntry, position: int, now: datetime) -> Card:
     if entry.made_at:
         parts += text(entry.headline, label="Last good run:" if entry.failure else "")
     age = _age(entry.made_at, now) if entry.made_at and not entry.failure else None
-    parts += note(" · ".join(filter(None, [entry.name, age])))
+    parts += note(" · ".join(filter(None, [f"Config: {entry.name}", age])))
     return Card(f"report-{position}", linked(entry.title, entry.link), badges, parts)
 
 

@@ -30,7 +30,7 @@ from pipeline.report.own_charts import ranges_chart
 from pipeline.report.page import label_of, report_title
 from pipeline.report.phrases import is_clear, name_of, ranked, step_cell
 from pipeline.report.sections.answer import TRUST, too_few_rows, trust
-from pipeline.results import LEVELS, Effect, GroupDifference, Level, Result
+from pipeline.results import LEVELS, Effect, GroupDifference, Level, Result, Verdict
 
 MOST_CHARTS = 4
 MOST_CHARTED_GROUPS = 60
@@ -167,6 +167,17 @@ def _trust(subject: str, groups: Sequence[Group]) -> Trust:
 
 
 def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]]) -> list[Part]:
+    first_told: dict[str, str] = {}
+
+    def doubt(value: str, verdict: Verdict) -> str | None:
+        """The gravest reason for either verdict, written out only the first time."""
+        reasons = (verdict.effects_reasons[0], verdict.predictions_reasons[0])
+        worst = max(reasons, key=lambda reason: LEVELS.index(reason.level))
+        if worst.level == "sound":
+            return None
+        first = first_told.setdefault(worst.text, value)
+        return worst.text if first == value else f"As for {first}."
+
     def row(group: Group) -> list[Cell | None]:
         name, result = linked(group.value, group.link), group.result
         if result is None:
@@ -174,7 +185,6 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
         like = common[0][0] if common else None
         effect = like and _stated(group, like)
         verdict = result.verdict
-        worst = verdict.effects_reasons[0].text if verdict.effects != "sound" else None
         return [
             name,
             f"{result.data.rows_used:,}",
@@ -183,7 +193,7 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
             else None,
             badge(verdict.effects),
             badge(verdict.predictions),
-            group.problem or worst,
+            group.problem or doubt(group.value, verdict),
         ]
 
     caption, said = "Each group's verdicts", None
@@ -214,7 +224,8 @@ def _tests(differences: Sequence[GroupDifference]) -> list[Part]:
     found = table("Whether each effect differs between the groups", columns, rows)
     method = (
         "Cochran's Q asks whether the effects lie further apart than their own uncertainty "
-        "explains."
+        "explains. They are in the response's own units, and each comes from that group's "
+        "recommended model, so a group's size or its remedies can also set it apart."
     )
     return [*found, *note(method)] if found else []
 
@@ -245,5 +256,5 @@ def _chart(position: int, like: Effect, result: Result, groups: Sequence[Group])
         half = MOST_CHARTED_GROUPS // 2
         caption += f" Shown: the {half} highest and {half} lowest of {len(rows):,}."
         rows = rows[:half] + rows[-half:]
-    title = f"{name_of(like)} ({step_cell(like, result)}), by group"
+    title = f"The link with {name_of(like)} ({step_cell(like, result)}), group by group"
     return [ranges_chart(f"groups-{position}", title, caption, result.data.response, rows)]

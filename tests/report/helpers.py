@@ -93,6 +93,7 @@ def awkward(name):
     x, z, noise = random.uniform(1, 10, n), random.uniform(1, 10, n), random.normal(size=n)
     level = random.integers(28, size=n)
     months = pd.date_range("2000-01-01", periods=n, freq="MS")
+    winter = np.cos(np.arange(n) * np.pi / 6)
     many = pd.DataFrame(random.normal(size=(n, 40))).add_prefix("x")
     walks = 500 + (random.normal(size=(2, n)) + 0.3).cumsum(axis=1)
     hostile_keys = {
@@ -123,6 +124,14 @@ def awkward(name):
         "forty": ({**many, "y": 100 + many @ np.linspace(2, 0, 40) ** 3 + noise}, {}),
         "untreated": ({"x": x, "y": np.exp(x / 2) + noise}, {"remedies": "none"}),
         "walks": ({"month": months, "x": walks[0], "y": walks[1]}, {"predictors": ["x"]}),
+        "seasonal": (
+            {
+                "month": months,
+                "x": 15 - 10 * winter + z / 2,
+                "y": 50 + 20 * winter + 15 * (months.month == 2) + noise,
+            },
+            {"predictors": ["x"]},
+        ),
         "imputed": (
             {"x": x, "z": np.where(level < 3, np.nan, z), "y": 9 + x + z + noise},
             {"missing": "impute", "models": {"short": {"predictors": ["x"]}}},
@@ -142,7 +151,7 @@ def awkward(name):
 
 AWKWARD = (
     *("plain", "no effect", "levels", "two levels", "log", "log-log", "turns", "interaction"),
-    *("exact", "three rows", "forty", "untreated", "walks", "imputed", "hostile"),
+    *("exact", "three rows", "forty", "untreated", "walks", "seasonal", "imputed", "hostile"),
 )
 PAGES = (*EXAMPLES, *AWKWARD)
 

@@ -95,7 +95,7 @@ def test_a_point_is_drawn_where_its_ticks_say():
     dots = [path.get("d") for path in svg.findall(".//{*}path") if "h.01" in path.get("d")]
     x, y = map(float, dots[1].removeprefix("M").removesuffix("h.01").split())
     assert x == pytest.approx(float(ticks["40"]["x"]), abs=0.1)
-    assert y == pytest.approx(float(ticks["4"]["y"]) - 4.5, abs=0.2)  # a baseline is below centre
+    assert y == pytest.approx(float(ticks["4"]["y"]) - 4.9, abs=0.2)  # a baseline is below centre
 
 
 @pytest.mark.parametrize(

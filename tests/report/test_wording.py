@@ -57,6 +57,12 @@ def test_series_that_trend_are_called_no_finding_in_the_answer_itself(name):
     assert re.search("(?=.*merely trend together)(?=.*no finding)", example(name).answer.lower())
 
 
+def test_a_link_that_the_season_absorbs_is_neither_claimed_nor_denied():
+    answer = awkward("seasonal").answer
+    assert "appears to go with a fall in y, but that may only be the season." in answer
+    assert "no clear link remains" in answer
+
+
 def test_one_row_that_decides_the_slope_gives_no_figure():
     fourth = grouped("anscombe")[1]["IV"]
     assert "cannot show reliably" in fourth.answer

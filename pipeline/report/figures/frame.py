@@ -14,7 +14,7 @@ EDGE = 6
 GAP = 7
 ROOM = WIDTH - 2 * EDGE
 PLOT_HEIGHT = 200
-WIDEST_NAMES = 180
+WIDEST_NAMES = 190
 MOST_ROWS = 60
 
 
@@ -65,8 +65,8 @@ class Frame:
             COLOURS["guide"],
         )
         for _, centre, label in labelled:
-            sheet.text(centre, y + 15, label, "center")
-        y += 27
+            sheet.text(centre, y + 16, label, "center")
+        y += 29
         for line in wrap(self.across.title, ROOM):
             sheet.text(
                 _inside((self.left + self.right) / 2, line), y + LINE / 2, line, "center", INK
@@ -77,7 +77,7 @@ class Frame:
 
 def _rows_height(names: list[list[str]]) -> float:
     tallest = max(map(len, names), default=1)
-    row = 34 if tallest > 1 else max(17, min(40, PLOT_HEIGHT / max(len(names), 1)))
+    row = 36 if tallest > 1 else max(18, min(40, PLOT_HEIGHT / max(len(names), 1)))
     return row * min(len(names), MOST_ROWS)
 
 

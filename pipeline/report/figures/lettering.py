@@ -6,8 +6,8 @@ from functools import cache
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ft2font import LoadFlags
 
-SIZE = 13
-LINE = 16
+SIZE = 14
+LINE = 17
 # It is wider than the fonts that browsers use instead, so what fits here fits there.
 FONT = FontProperties(family="DejaVu Sans", size=SIZE)
 # XML has no way to write these.

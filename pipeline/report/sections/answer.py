@@ -9,6 +9,7 @@ from pipeline.report.document import Part, Text, Trust, badge, figures
 from pipeline.report.phrases import (
     by_predictor,
     has_several_predictors,
+    is_clear,
     link_sentence,
     reverses,
     shows_link,
@@ -44,6 +45,8 @@ def headline(result: Result) -> str:
         return f"No finding: {response} and {others} merely trend together."
     if _nothing_stated(result):
         return f"These data cannot show reliably what goes with {response}."
+    if (lost := _lost_link(result)) and "season" in result.recommended.remedies:
+        return _sentence(f"{_claim([lost], response, sure=False)}, but that may only be the season")
     unclear = [group[0].label for group in by_predictor(stated(result))]
     others = listed(unclear, joint="or")
     if len(unclear) > 2:
@@ -116,23 +119,35 @@ def _apart_from_trend(result: Result) -> str:
     return "with the trend taken out"
 
 
+def _lost_link(result: Result) -> Effect | None:
+    """A link that is clear in the declared model, as in its picture, but not after the remedies."""
+    declared = {effect.predictor: effect for effect in result.declared.effects}
+    before = (declared.get(effect.predictor) for effect in stated(result))
+    return next((effect for effect in before if effect and is_clear(effect)), None)
+
+
 def _finding(top: list[Effect], result: Result) -> str:
-    effect, response = top[0], result.data.response.label
     sure = result.verdict.effects == "sound" and not any(each.caveat for each in top)
+    claim = _claim(top, result.data.response.label, sure)
+    return _sentence(f"{_apart_from_trend(result)}, {claim}" if _merely_trend(result) else claim)
+
+
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def _claim(top: list[Effect], response: str, sure: bool) -> str:
+    effect = top[0]
     goes = "goes" if sure else "appears to go"
     if len(top) > 1:
-        claim = f"a difference in {effect.label} {goes} with a difference in {response}"
-    elif reverses(effect):
+        return f"a difference in {effect.label} {goes} with a difference in {response}"
+    if reverses(effect):
         changes = "changes" if sure else "appears to change"
-        claim = f"the link between {effect.label} and {response} {changes} direction"
-    elif effect.level is not None:
-        claim = f"for {effect.label}, “{effect.level}” {goes} with {effect.claim} {response}"
-    else:
-        move = "rise" if effect.claim == "higher" else "fall"
-        claim = f"a rise in {effect.label} {goes} with a {move} in {response}"
-    if _merely_trend(result):
-        claim = f"{_apart_from_trend(result)}, {claim}"
-    return f"{claim[0].upper()}{claim[1:]}."
+        return f"the link between {effect.label} and {response} {changes} direction"
+    if effect.level is not None:
+        return f"for {effect.label}, “{effect.level}” {goes} with {effect.claim} {response}"
+    move = "rise" if effect.claim == "higher" else "fall"
+    return f"a rise in {effect.label} {goes} with a {move} in {response}"
 
 
 def _on_a_finding(top: list[Effect], result: Result) -> list[str | None]:
@@ -158,7 +173,10 @@ def _on_no_finding(result: Result) -> list[str | None]:
         return []
     groups = by_predictor(stated(result))
     only = groups[0] if len(groups) == 1 else []
-    return [
-        *([link_sentence(only, result), only[0].caveat] if only else []),
-        "A link may still exist; these rows do not show one.",
-    ]
+    said = [link_sentence(only, result), only[0].caveat] if only else []
+    if not (lost := _lost_link(result)):
+        return [*said, "A link may still exist; these rows do not show one."]
+    if "season" in result.recommended.remedies:
+        return ["Once the season is allowed for, no clear link remains.", *said]
+    opening = f"The link with {lost.label} looks clear only until the model's faults are treated."
+    return [opening, *said]

@@ -64,7 +64,7 @@ def _treated(config: Config, result: Result, charts: Charts) -> list[Part]:
         *text(f"{declared.description}.", label="Declared:"),
         *text(f"{recommended.description}.", label="Recommended:"),
         *_impossible(result),
-        *bullets(_applied(result)),
+        *_applied(result),
         *figures(
             replace(each, title=f"{each.title}, after the remedies") for each in charts.remedy
         ),
@@ -74,18 +74,23 @@ def _treated(config: Config, result: Result, charts: Charts) -> list[Part]:
     ]
 
 
-def _applied(result: Result) -> list[str]:
-    """Remedies that had the same outcome share its sentence."""
-    actions: dict[str, list[str]] = {}
-    for each in result.diagnosis.applied:
-        actions.setdefault(each.outcome, []).append(f"{each.action}.")
-    return [" ".join([*done, outcome]) for outcome, done in actions.items()]
+def _applied(result: Result) -> list[Part]:
+    """A paragraph for each fault. Remedies that had the same outcome share its sentence."""
+    applied, parts = result.diagnosis.applied, []
+    for cause in dict.fromkeys(each.cause for each in applied):
+        actions: dict[str, list[str]] = {}
+        for each in applied:
+            if each.cause == cause:
+                actions.setdefault(each.outcome, []).append(f"{each.action}.")
+        said = (sentence for outcome, done in actions.items() for sentence in (*done, outcome))
+        parts += text(*said, label=f"For “{result.declared.assumptions[cause].title}”:")
+    return parts
 
 
 def _pin(result: Result) -> list[Part]:
     if not (result.recommended.remedies and result.diagnosis.pin):
         return []
-    how = "The search runs afresh each time. These keys in the config pin what it chose today."
+    how = "The search runs afresh each time. These keys in the config pin what it chose this time."
     return [*text(how), Code(result.diagnosis.pin.strip(), "yaml")]
 
 
@@ -95,8 +100,8 @@ def _impossible(result: Result) -> list[Part]:
     found = {"": result.declared.impossible}
     if result.recommended.remedies:
         found = {
-            "Declared model:": result.declared.impossible,
-            "Recommended model:": result.recommended.impossible,
+            "A fault of the declared model.": result.declared.impossible,
+            "A fault of the recommended model.": result.recommended.impossible,
         }
     return [
         Text(sentence, "warning", model)
