@@ -26,7 +26,7 @@ def read_asked(config: Config, frame: pd.DataFrame, notes: list[str]) -> pd.Data
         return None
     names = [*frame, *_terms_looking_back(config, frame)]
     if isinstance(config.predict, str):
-        cells = _in_file(config, config.predict, names)
+        cells = _in_file(config, config.predict, names, frame)
         asked = _typed(config, cells, frame)
         notes += [f"Rows to predict: {note}" for note in next(iter(cells.values())).origin.notes]
         return asked
@@ -44,7 +44,7 @@ def _terms_looking_back(config: Config, frame: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(part.text for part in parts if part.function in LOOKING_BACK))
 
 
-def _in_file(config: Config, path: str, names: list[str]) -> dict[str, Cells]:
+def _in_file(config: Config, path: str, names: list[str], frame: pd.DataFrame) -> dict[str, Cells]:
     source = Source(path=path, na=tuple(mark for each in config.dataset for mark in each.na))
     sheet = open_source(
         source, KEY, config.folder, lambda h: sum(n in h for n in names) / len(names)
@@ -56,7 +56,8 @@ def _in_file(config: Config, path: str, names: list[str]) -> dict[str, Cells]:
     origin = replace(origin, usual_decimal=lambda: sheet.origin.usual_decimal() or decimal)
     if not (given := [name for name in names if name in header]):
         raise origin.fault(f"it has none of the model's columns ({listed(names)})")
-    return extract(replace(sheet, origin=origin, names=header.names), given)
+    numeric = set(frame.select_dtypes(float)) - {config.id}
+    return extract(replace(sheet, origin=origin, names=header.names), given, numeric)
 
 
 def _in_list(rows: tuple[dict[str, str], ...], names: list[str]) -> dict[str, Cells]:

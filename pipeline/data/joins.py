@@ -162,6 +162,7 @@ def _by_period(part: Part, time: str, all_keys: list[str], frequency: str) -> pd
     groups = placed.groupby(keys, observed=True, dropna=False)
     summary = groups.size().to_frame().iloc[:, :0]
     partial = pd.Series(False, summary.index)
+    checked: list[pd.Series] = []  # columns that are blank in the same rows cover the same periods
     for name in (name for name in frame if name not in keys):
         if frame[name].dtype != float:
             if aggregate != "last" and (groups[name].nunique() > 1).any():
@@ -172,8 +173,9 @@ def _by_period(part: Part, time: str, all_keys: list[str], frequency: str) -> pd
             summary[name] = groups[name].last()
             continue
         summary[name] = groups[name].agg(aggregate).where(groups[name].count() > 0)
-        if finer:
-            filled = frame[name].notna()
+        filled = frame[name].notna()
+        if finer and not any(map(filled.equals, checked)):
+            checked.append(filled)
             short = partly_covered(frame.loc[filled, keys], part.calendar, frequency)
             partial |= short.reindex(summary.index, fill_value=False)
     if partial.any():

@@ -11,8 +11,10 @@ import pyarrow.json
 
 from pipeline.data.cells import Origin, from_objects
 from pipeline.data.needs import Header
+from pipeline.data.packing import size_text
 from pipeline.data.sheet import Matcher, Sheet, check_size, in_memory
 
+MAX_JSON_BYTES = 500 * 10**6  # as Python objects, it takes ten times as much
 SPACE = re.compile(r"\s*")
 TWO_LINES = re.compile(rb"(\{[^\r\n]*\})\r?\n\{")
 Record = dict[str, Any]
@@ -22,6 +24,9 @@ def read_json(data: bytes, origin: Origin, matcher: Matcher) -> Sheet:
     if (table := _regular_lines(data)) is not None:
         check_size(origin, table.num_rows, table.num_columns)
         return in_memory(origin, table.column_names, table.columns)
+    if len(data) > MAX_JSON_BYTES:
+        limit = size_text(MAX_JSON_BYTES)
+        raise origin.fault(f"it is over the limit of {limit} for JSON; save it as CSV or Parquet")
     try:
         values = list(_values(data.decode()))
         records = values if len(values) > 1 else _records_in(values[0], matcher)

@@ -52,6 +52,12 @@ def large_file(path):
         file.truncate(3 * 10**9)  # sparse: it takes no room
 
 
+def large_json(path):
+    with path.open("wb") as file:
+        file.write(b'[{"x": 1')
+        file.truncate(501 * 10**6)
+
+
 def many_rows(path):
     block = pa.table({"x": pa.nulls(10**6, pa.int8()), "y": pa.nulls(10**6, pa.int8())})
     pyarrow.parquet.write_table(pa.concat_tables([block] * 51), path)
@@ -85,6 +91,7 @@ def many_groups(path):
         (packed_workbook, "unpacks to more than 2"),
         (far_cell, "stray cells"),
         (large_file, "limit of 2 GB"),
+        (large_json, "limit of 500 MB"),
         (many_rows, "50,000,000 rows"),
         (long_line, "limit of 2 MB"),
         (many_columns, "20,000 columns"),
