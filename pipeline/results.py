@@ -317,7 +317,7 @@ class Trial:
     recommended: Score
     declared: Score
     naive: Score
-    gain: float  # 0.4: the recommended model's RMSE is 40% below the naive guess's
+    gain: float  # 0.4: the recommended model's mean absolute error is 40% below the naive guess's
     coverage_by_range: dict[str, float]  # "low", "middle" and "high" predictions
     worst_miss: Miss
 

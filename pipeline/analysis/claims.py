@@ -30,9 +30,7 @@ def fatal_flaw(fit: Fit, checked: Checked) -> tuple[str, str] | None:
     return None
 
 
-def qualify(
-    effects: list[Effect], fit: Fit, checked: Checked, declared: Fit
-) -> tuple[Effect, ...]:
+def qualify(effects: list[Effect], fit: Fit, checked: Checked, declared: Fit) -> tuple[Effect, ...]:
     if flaw := fatal_flaw(fit, checked):
         return tuple(replace(effect, claim="withheld", caveat=flaw[1]) for effect in effects)
     caveats = {v.text: stand_in_sentence(v, fit) for v in seasonal_stand_ins(fit, declared.spec)}

@@ -138,9 +138,11 @@ def knots(spline: Term, basis: Sample) -> np.ndarray:
 
 def _place_knots(spline: Term, basis: Sample) -> np.ndarray:
     """Halfway between quantiles, which follow the rows, and even spacing, which reaches tails."""
-    shares = np.linspace(1, 99, int(spline.number or 0) + 1)
-    quantiles = np.interp(shares, np.arange(101), basis.percentiles(spline.parts[0]))
-    return np.unique((quantiles + np.linspace(quantiles[0], quantiles[-1], len(shares))) / 2)
+    size, percentiles = int(spline.number or 0), basis.percentiles(spline.parts[0])
+    shares = np.arange(size + 1) / size
+    quantiles = np.interp(1 + 98 * shares, np.arange(101), percentiles)
+    knots = (quantiles + percentiles[1] + shares * (percentiles[99] - percentiles[1])) / 2
+    return knots if knots[0] < knots[-1] else knots[:1]
 
 
 def natural_spline(values: np.ndarray, knots: np.ndarray) -> np.ndarray:
@@ -148,7 +150,8 @@ def natural_spline(values: np.ndarray, knots: np.ndarray) -> np.ndarray:
     if len(knots) < 3:
         return values[:, None]
     span = knots[-1] - knots[0]
-    beyond = np.maximum(values - knots[:, None], 0) / span
-    cubes = beyond * beyond * beyond
+    cubes = values / span - knots[:, None] / span
+    np.maximum(cubes, 0, out=cubes)
+    cubes *= cubes * cubes
     bends = (cubes[:-1] - cubes[-1]) * (span / (knots[-1] - knots[:-1]))[:, None]
     return np.vstack([values, (bends[:-1] - bends[-1]) * span]).T

@@ -42,7 +42,9 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
     treated = before if explained[1] is declared else run_checks(explained[1])
     failing = (name for name, found in before.items() if found.status == "fail")
     # A plain fact, such as two predictors that repeat each other, is nothing's consequence.
-    more = tuple(name for name in failing if before[name].is_fact or _is_sure(treated[name], explained[1]))
+    more = tuple(
+        name for name in failing if before[name].is_fact or _is_sure(treated[name], explained[1])
+    )
     chosen = recommend(declared, asked, explained, more)
     causes = chosen.causes
     consequences = {
@@ -148,13 +150,13 @@ def _rejected(chosen: Recommendation) -> tuple[Treatment, ...]:
     if not chosen.causes:
         return ()
     taken, rejected = {move.action for move in chosen.moves}, {}
-    for move, gain in sorted(chosen.path.openings, key=lambda opening: -opening[1]):
+    for move, gain in sorted(chosen.path.tried, key=lambda opening: -opening[1]):
         if move.action not in taken and move.action not in rejected:
             outcome = "It gains too little to be worth the added complexity."
             if gain > 0:
                 narrower = percent(-np.expm1(-gain / chosen.rows_searched))
                 outcome = f"Alone it narrows the errors by about {narrower}, but what was chosen does better."
-            cause = move.cause if move.cause != SCALE else "linearity"
+            cause = move.cause if move.cause != SCALE else chosen.path.scale_cures
             rejected[move.action] = Treatment(move.remedy, cause, move.action, move.fixes, outcome)
     return tuple(rejected.values())[:MOST_REJECTED]
 

@@ -13,6 +13,7 @@ from pipeline.analysis.sample import Sample
 ROWS_FOR_HALF_TRUST = 40
 # A form that was chosen to suit these rows fits them better than it will fit new ones.
 FLATTERY = 6
+WIDEST = 2  # times the normal reach
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ def forecast(inference: Inference, rows: Sample) -> Forecast:
     if fit.spec.variance or fit.spec.intervals == "empirical":
         # These follow the real errors, which stop at the limits. A textbook interval stays as it is.
         least, most = limits(fit)
+        if not fit.memory:  # a series in time may well grow past all that it has been
+            high = fit.scale.back_gently(centre + above * sd, np.maximum(centre + sd, fit.y.max()))
         low, high = (
             np.minimum(value, low.clip(least, most)),
             np.maximum(value, high.clip(least, most)),
@@ -69,7 +72,10 @@ def _multipliers(inference: Inference, periods: np.ndarray) -> tuple[np.ndarray,
     own = ends
     if fit.spec.intervals == "empirical" and not solution.exact and solution.df > 2:
         # Ranks out of n + 1, as a new row is as likely to fall in any gap between n known ones.
-        own = np.nanquantile(solution.studentised, [missed / 2, 1 - missed / 2], method="weibull")
+        tail = max(missed / 2, 2 / (solution.n + 1))  # never the single most extreme row
+        own = np.nanquantile(solution.studentised, [tail, 1 - tail], method="weibull")
+        own = own * reach / special.stdtrit(solution.df, 1 - min(tail, 0.25))
+        own = own.clip(-WIDEST * reach, WIDEST * reach)
         own = ends + (own - ends) * solution.n / (solution.n + ROWS_FOR_HALF_TRUST)
         own *= 1 + FLATTERY / solution.n
     # A sum of many periods' errors is nearly normal, whatever each one's shape.

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 from scipy import special
+from statsmodels.stats.sandwich_covariance import S_crosssection, S_hac_simple
 
 from pipeline.analysis import imputation, robust
 from pipeline.analysis.least_squares import Solution, chunks, solve
@@ -98,10 +99,13 @@ def sandwich(solution: Solution, clusters: np.ndarray | None) -> np.ndarray:
         errors = np.nan_to_num(solution.residuals / solution.freedom, nan=solution.sigma)
         parts = (solution.x[r] @ solution.root * errors[r, None] for r in chunks(solution.n))
         return np.sum([part.T @ part for part in parts], axis=0)
-    totals = [np.bincount(clusters, column * solution.residuals) for column in solution.x.T]
-    scores = np.array(totals).T @ solution.root
-    correction = len(scores) / (len(scores) - 1) * (solution.n - 1) / solution.df
-    return scores.T @ scores * correction
+    count = clusters.max() + 1
+    correction = count / (count - 1) * (solution.n - 1) / solution.df
+    return S_crosssection(_scores(solution), clusters) * correction
+
+
+def _scores(solution: Solution) -> np.ndarray:
+    return solution.x @ solution.root * solution.residuals[:, None]
 
 
 def hac_lag(solution: Solution) -> int:
@@ -113,10 +117,7 @@ def hac_lag(solution: Solution) -> int:
 
 
 def _newey_west(solution: Solution) -> np.ndarray:
-    from statsmodels.stats.sandwich_covariance import S_hac_simple  # slow to import, seldom used
-
-    scores = solution.x @ solution.root * solution.residuals[:, None]
-    return S_hac_simple(scores, nlags=hac_lag(solution)) * solution.n / solution.df
+    return S_hac_simple(_scores(solution), nlags=hac_lag(solution)) * solution.n / solution.df
 
 
 def _from_filling(fit: Fit) -> np.ndarray:

@@ -10,7 +10,8 @@ from pipeline.analysis.model import Fit
 
 MOST_NAMED = 10
 FAR = 0.05  # Bonferroni p-value
-INFLUENTIAL = 0.5  # Cook's distance
+INFLUENTIAL = 0.5  # Cook's distance...
+TIMES_AVERAGE = 25  # ...or, with many rows, this many times the usual 1/n
 LEAST_FREEDOM = 0.02  # of the average: below it, the fit passes through the row regardless
 
 
@@ -35,7 +36,7 @@ def influence(fit: Fit) -> Influence:
     cutoff = -special.stdtrit(solution.df - 1, FAR / 2 / solution.n)
     far, decisive = np.abs(solution.studentised) > cutoff, _decisive(fit)
     distance = np.where(decisive, np.inf, np.nan_to_num(solution.cooks_distance))
-    found = np.flatnonzero(far | (distance > INFLUENTIAL))
+    found = np.flatnonzero(far | (distance > min(INFLUENTIAL, TIMES_AVERAGE / solution.n)))
     positions = found[np.argsort(-distance[found], kind="stable")][:MOST_NAMED]
     pulls, se = _pulls(solution, positions)
     moves = np.abs(pulls / se).max(axis=1, initial=0)

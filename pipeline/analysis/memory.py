@@ -42,7 +42,9 @@ class Memory:
     @cached_property
     def long_run_variance(self) -> float:
         """The variance of an error about which nothing is known, in units of one period's news."""
-        return float(np.mean(np.abs(np.fft.fft(self._polynomial(self.carried), 4096)) ** -2))
+        if len(self.lags) < 2:
+            return 1 / (1 - sum(self.carried) ** 2)
+        return float(np.mean(np.abs(np.fft.fft(self._polynomial(self.carried), 2048)) ** -2))
 
     def start_variance(self) -> np.ndarray:
         """Rows with no past to filter out vary more. For one lag this is Prais and Winsten's."""
@@ -56,7 +58,7 @@ class Memory:
         past = np.column_stack([self._steps.lagged(changes, lag) for lag in lags])
         shares = solve(past * weights[:, None], changes * weights).coefficients
         learned = Memory(self.timeline, self.differences, lags, tuple(shares))
-        if np.abs(shares).sum() > LARGEST_ROOT:
+        if np.abs(shares).sum() > LARGEST_ROOT ** max(lags):
             root = np.abs(np.roots(learned._polynomial(learned.carried))).max()
             shares = shares * min(1, LARGEST_ROOT / root) ** np.array(lags)
         return Memory(self.timeline, self.differences, lags, tuple(shares))

@@ -10,7 +10,7 @@ from pipeline.config.terms import Term
 
 MOST_POINTS = 1_000
 MOST_LINE_POINTS = 1_200
-EXTREMES = 10  # at each end of each axis, always kept
+EXTREMES = 25
 ZERO = Layer("hline", y=np.zeros(1), role="guide")
 
 
@@ -24,10 +24,15 @@ def spread_out(n: int, most: int = MOST_POINTS) -> np.ndarray:
 def points(x: np.ndarray, y: np.ndarray, role: Role = "data", label: str = "") -> Layer:
     shown = spread_out(len(x))
     if len(shown) < len(x):
-        ends = (EXTREMES, len(x) - EXTREMES)
-        orders = (np.argpartition(values, ends) for values in (x, y))
-        shown = np.unique(np.r_[shown, *(np.r_[o[: ends[0]], o[ends[1] :]] for o in orders)])
+        shown = np.unique(np.r_[shown, _extremes(x), _extremes(y)])
     return Layer("points", x[shown], y[shown], role, label)
+
+
+def _extremes(values: np.ndarray) -> np.ndarray:
+    """The lowest and highest of each of a few stretches of the rows."""
+    stretches = np.array_split(values, EXTREMES)
+    starts = np.cumsum([0, *map(len, stretches[:-1])])
+    return (starts + np.array([[each.argmin(), each.argmax()] for each in stretches]).T).ravel()
 
 
 def series(x: np.ndarray, y: np.ndarray, role: Role = "data", label: str = "") -> Layer:

@@ -33,23 +33,21 @@ def explain(declared: Fit, asked: Sample | None, allowed: tuple[str, ...]) -> tu
     """Search, on a sample if the rows are many, and fit the winner on all of them."""
     whole = declared.whole
     sample = thinned(whole, search_size(declared))
-    search = Search(declared.spec, sample, allowed, asked)
-    if sample is whole:
-        search.starting_from(declared)
-    path = search.run()
-    moves = path.best.moves
+    start = declared if sample is whole else fit_model(declared.spec, sample)
+    path = Search(start, whole, allowed, asked).run()
     if sample is whole:
         return path, path.best.fit
     # Stray rows are particular rows, so a sample can neither find nor name them.
-    kept = [at for at, move in enumerate(moves) if move.remedy != "exclude_rows"]
-    spec = apply(tuple(moves[at] for at in kept), declared.spec)
-    last = Search(spec, whole, allowed, asked)
+    pairs = zip(path.best.moves, path.worth, strict=True)
+    kept = {move: worth for move, worth in pairs if move.remedy != "exclude_rows"}
+    spec = apply(tuple(kept), declared.spec)
     fit = declared if spec == declared.spec else fit_model(spec, whole)
-    start = last.starting_from(fit)
-    best = max([start, *last.neighbours(start, [stray_rows.propose])], key=lambda each: each.score)
-    worth = (*(path.worth[at] for at in kept), *[best.score - start.score] * len(best.moves))
-    found = replace(path.best, moves=(*(moves[at] for at in kept), *best.moves))
-    return replace(path, best=found, worth=worth), best.fit
+    last = Search(fit, whole, allowed, asked)
+    for without in last.neighbours(last.start, [stray_rows.propose]):
+        if without.score > last.start.score:
+            kept[without.moves[0]], fit = without.score - last.start.score, without.fit
+    best = replace(path.best, moves=tuple(kept))
+    return replace(path, best=best, worth=tuple(kept.values())), fit
 
 
 def search_size(declared: Fit) -> int:
@@ -70,7 +68,7 @@ def thinned(sample: Sample, size: int) -> Sample:
 
 
 def causes_of(path: Path) -> dict[str, float]:
-    """Each cause on the path, with its weight. A new scale counts for the fault that it cures most."""
+    """Each cause on the path, with its weight."""
     weights: dict[str, float] = {}
     for move, worth in zip(_with_real_causes(path), path.worth, strict=True):
         weights[move.cause] = weights.get(move.cause, 0) + worth
@@ -80,11 +78,7 @@ def causes_of(path: Path) -> dict[str, float]:
 
 
 def _with_real_causes(path: Path) -> tuple[Move, ...]:
-    gains = {"linearity": -np.inf, "constant_variance": -np.inf, "normality": path.first_shape}
-    for move, gain in path.openings:
-        if move.cause in gains:
-            gains[move.cause] = max(gains[move.cause], gain)
-    cause = max(gains, key=gains.__getitem__)
+    cause = path.scale_cures
     return tuple(replace(m, cause=cause) if m.cause == SCALE else m for m in path.best.moves)
 
 

@@ -1,6 +1,6 @@
 """Rows as plain arrays, one per variable: what every fit is made on."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -119,12 +119,16 @@ class Sample:
     @cached_property
     def content_order(self) -> np.ndarray:
         """An order of the rows that depends neither on their order in the file nor on units."""
+        return np.argsort(self.blend(self.values))
+
+    def blend(self, variables: Iterable[Term]) -> np.ndarray:
+        """One number per row, which two rows share only if they agree on all these variables."""
         key = np.zeros(len(self))
-        for index, values in enumerate(self.values.values()):
+        for index, values in enumerate(map(self.value, variables)):
             low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-            if high > low:
-                key += np.nan_to_num(values - low) * (np.log(index + 2.5) / (high - low))
-        return np.argsort(key)
+            if high > low:  # no two weights are in a whole ratio, so sums do not coincide
+                key += (np.fmax(values, low) - low) * ((2 + np.sin(index + 1)) / (high - low))
+        return key
 
     def ids(self, positions: np.ndarray | list[int]) -> list[str]:
         return [str(name) for name in self.table.ids.loc[self.rows[positions]]]

@@ -34,7 +34,14 @@ class Scale:
             return undo(np.minimum(values, LARGEST_EXPONENT))
         return np.maximum(values, 0) ** (1 / self._power)
 
+    def back_gently(self, values: np.ndarray, edge: np.ndarray | float) -> np.ndarray:
+        """Beyond `edge` no row shows that the scale still holds, so go on in a straight line."""
+        within = np.minimum(values, edge)
+        return self.back(within) + (values - within) * self.back_slope(within)
+
     def back_slope(self, values: np.ndarray) -> np.ndarray:
+        if self.is_plain:
+            return np.ones_like(values)
         if self.is_log:
             return np.exp(np.minimum(values, LARGEST_EXPONENT))
         return np.maximum(values, np.finfo(float).tiny) ** (1 / self._power - 1) / self._power

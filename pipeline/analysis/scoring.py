@@ -64,7 +64,8 @@ def interval_loss(fit: Fit) -> float:
     centre = fit.on_tested(fit.y) - fit.residuals / freedom
     spread = 1 / np.sqrt(freedom) / (1 if fit.root_weights is None else fit.root_weights)
     shares = np.array([0.025, 0.1, 0.5, 0.9, 0.975])[:, None]
-    ends = fit.scale.back(centre + np.quantile(solution.residuals / np.sqrt(freedom), shares) * spread)
+    ends = centre + np.quantile(solution.residuals / np.sqrt(freedom), shares) * spread
+    ends = fit.scale.back_gently(ends, fit.y.max())
     losses = np.maximum(shares * (actual - ends), (shares - 1) * (actual - ends))
     return float(np.mean(losses / np.sqrt(shares * (1 - shares))))
 

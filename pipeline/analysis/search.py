@@ -5,22 +5,27 @@ Moves that later ones have made needless are then dropped.
 """
 
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
 from pipeline.analysis.model import Fit, fit_model
-from pipeline.analysis.remedies import TREATMENTS, response_scale
+from pipeline.analysis.remedies import TREATMENTS, curve, response_scale
 from pipeline.analysis.remedies.base import SCALE, Case, Move, Treatment
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.scoring import interval_loss, shape_surplus, support, total_price
 from pipeline.analysis.spec import ModelSpec
 
 RESCALE = response_scale.propose
+ON_THIS_SCALE = [treatment for treatment in TREATMENTS if treatment is not RESCALE]
+# What a change of scale may cure, and so the causes whose moves are its rivals.
+SCALE_AND_RIVALS = (SCALE, "linearity", "constant_variance")
 MOST_ROUNDS = 6
-RIVAL = 0.5  # a side whose first move gains less than this share of the other's is not pursued
+MOST_CACHED_CELLS = 500_000
+# Per row: how far the first move may trail the other side's, on the declared scale and a new one.
+BEHIND = (0.02, 0.15)
 CLOSE = 0.08  # per row
-SCALE_LEAD = 0.03  # one change of scale is preferred to many patches that do no better
+CLUTTER = 0.015  # of the loss, for each move: one new scale beats many patches that do no better
 FEWEST_DF = 5
 # Once a model leaves less than this share of what the declared one left, the rest is rounding.
 NOTHING_LEFT = 1e-4
@@ -37,38 +42,51 @@ class Candidate:
 class Path:
     best: Candidate
     worth: tuple[float, ...]  # of each move: the score lost without it
-    openings: tuple[tuple[Move, float], ...]  # the first round's moves, and what each gained
-    first_shape: float  # what errors that are not normal would have gained there
+    tried: tuple[tuple[Move, float], ...]  # the first round's moves, and what each gained alone
+    scale_cures: str  # the cause that a change of scale counts for
 
 
 @dataclass
 class Search:
-    declared: ModelSpec
-    sample: Sample
+    declared: Fit  # on the rows to search
+    every_row: Sample
     allowed: tuple[str, ...]
     asked: Sample | None
     _fits: dict[ModelSpec, tuple[Fit, float]] = field(default_factory=dict)
 
+    @cached_property
+    def start(self) -> Candidate:
+        return Candidate((), self.declared, support(self.declared))
+
+    @property
+    def sample(self) -> Sample:
+        return self.declared.whole
+
     def run(self) -> Path:
-        start = self.candidate(())
-        if start.fit.solution.exact or start.fit.solution.df < FEWEST_DF:
-            return Path(start, (), (), 0)
-        first = self.neighbours(start, TREATMENTS)
-        openings = tuple((c.moves[0], c.score - start.score) for c in first if len(c.moves) == 1)
-        # The response's scale changes what every other move is worth, so each side climbs apart.
-        sides = [
-            [each for each in first if each.score > start.score and _rescales(each) == side]
-            for side in (False, True)
-        ]
-        gains = [max((each.score - start.score for each in side), default=0) for side in sides]
+        current = self.start
+        if self.declared.solution.exact or self.declared.solution.df < FEWEST_DF:
+            return Path(current, (), (), "normality")
+        options = self.neighbours(current, TREATMENTS)
+        tried = tuple((c.moves[0], c.score - current.score) for c in options if len(c.moves) == 1)
+        for _ in range(MOST_ROUNDS):
+            better = _better(current, options)
+            if not better or better[0].moves[-1].cause in SCALE_AND_RIVALS:
+                break
+            current = self.step(current, better[:1])
+            options = self.neighbours(current, TREATMENTS)
+        # The response's scale changes what every other move is worth, so from here a new scale
+        # and the declared one each get their own climb.
+        sides = [[c for c in _better(current, options) if _rescales(c) == new] for new in (0, 1)]
+        ahead = max((side[0].score for side in sides if side), default=0)
         tops = [
-            self.climb(start, side)
-            for side, gain in zip(sides, gains, strict=True)
-            if gain > RIVAL * max(gains)
+            self.climb(current, side)
+            for side, behind in zip(sides, BEHIND, strict=True)
+            if side and side[0].score >= ahead - behind * len(self.sample)
         ]
-        best = self._choose(tops) if tops else start
-        best, worth = self.prune(best)
-        return Path(best, worth, openings, shape_surplus(start.fit))
+        best, worth = self.prune(self._choose(tops) if tops else current)
+        if tamed := self._tamed(best):
+            best, worth = tamed, (*worth, *[0.0] * (len(tamed.moves) - len(worth)))
+        return Path(best, worth, tried, _main_rival(current, options))
 
     def _choose(self, tops: list[Candidate]) -> Candidate:
         """Likelihood decides, unless the race is close: then the better predictor wins."""
@@ -76,38 +94,50 @@ class Search:
         close = [each for each in tops if likeliest.score - each.score <= CLOSE * len(self.sample)]
         if len(close) < 2 or any(each.fit.set_aside for each in close):
             return likeliest
-        return min(close, key=lambda c: interval_loss(c.fit) * (1 - SCALE_LEAD * _rescales(c)))
+        return min(
+            close,
+            key=lambda c: interval_loss(c.fit) * (1 + CLUTTER * (len(c.moves) - 2 * _rescales(c))),
+        )
 
-    def starting_from(self, declared: Fit) -> Candidate:
-        """Save fitting the declared model again."""
-        self._fits[self.declared] = declared, support(declared)
-        return self.candidate(())
+    def _tamed(self, best: Candidate) -> Candidate | None:
+        """Under a new scale, a straight predictor with a long tail can predict absurd values."""
+        if not _rescales(best) or all(move.cause != "linearity" for move in best.moves):
+            return None
+        slots = {move.slot for move in best.moves}
+        logs = [move for move in curve.logs_of_skewed(self._case(best)) if move.slot not in slots]
+        tamed = self.candidate((*best.moves, *logs))
+        return tamed if logs and interval_loss(tamed.fit) < interval_loss(best.fit) * (1 + CLUTTER) else None
 
-    def climb(self, current: Candidate, options: list[Candidate]) -> Candidate:
+    def _case(self, current: Candidate) -> Case:
+        return Case(current.fit, self.declared.spec, self.allowed, self.every_row, self.asked)
+
+    def climb(self, current: Candidate, better: list[Candidate]) -> Candidate:
         for _ in range(MOST_ROUNDS):
-            better = sorted((c for c in options if c.score > current.score), key=lambda c: -c.score)
+            current = self.step(current, better)
+            better = _better(current, self.neighbours(current, ON_THIS_SCALE))
+            if not better and _rescales(current):
+                better = _better(current, self.neighbours(current, [RESCALE]))
             if not better:
                 break
-            before, current = current, better[0]
-            # Runners-up that refine a cause already named are tried at once, which saves rounds.
-            for runner_up in better[1:]:
-                new = tuple(move for move in runner_up.moves if move not in before.moves)
-                named = {move.cause for move in current.moves}
-                taken = {move.slot for move in current.moves if move not in before.moves}
-                if all(move.cause in named and move.slot not in taken for move in new):
-                    both = self.candidate(_merged(current.moves, new))
-                    current = (
-                        both if both.score > current.score and self._has_room(both.fit) else current
-                    )
-            if self._nothing_left(current):
-                break
-            options = self.neighbours(current, [t for t in TREATMENTS if t is not RESCALE])
-            if _rescales(current) and all(each.score <= current.score for each in options):
-                options = self.neighbours(current, [RESCALE])
+        return current
+
+    def step(self, before: Candidate, better: list[Candidate]) -> Candidate:
+        """Take the best move. Runners-up for a cause already named follow, which saves rounds."""
+        current = better[0]
+        for runner_up in better[1:]:
+            new = tuple(move for move in runner_up.moves if move not in before.moves)
+            named = {move.cause for move in current.moves}
+            taken = {move.slot for move in current.moves if move not in before.moves}
+            if all(move.cause in named and move.slot not in taken for move in new):
+                both = self.candidate(_merged(current.moves, new))
+                if both.score > current.score and self._has_room(both.fit):
+                    current = both
         return current
 
     def neighbours(self, current: Candidate, treatments: list[Treatment]) -> list[Candidate]:
-        case = Case(current.fit, self.declared, self.allowed, self.asked)
+        if self._nothing_left(current):
+            return []
+        case = self._case(current)
         paid, found = self._price(current.moves), []
         for proposal in (each for propose in treatments for each in propose(case)):
             moves = _merged(current.moves, proposal.moves)
@@ -130,11 +160,16 @@ class Search:
             best = simpler
 
     def candidate(self, moves: tuple[Move, ...]) -> Candidate:
-        spec = apply(moves, self.declared)
-        if spec not in self._fits:
+        spec = apply(moves, self.declared.spec)
+        if spec == self.declared.spec:
+            fit, supported = self.declared, self.start.score
+        elif spec in self._fits:
+            fit, supported = self._fits[spec]
+        else:
             fit = fit_model(spec, self.sample)
-            self._fits[spec] = fit, support(fit)
-        fit, supported = self._fits[spec]
+            supported = support(fit)
+            if fit.solution.x.size <= MOST_CACHED_CELLS:
+                self._fits[spec] = fit, supported
         return Candidate(moves, fit, supported - self._price(moves))
 
     def _price(self, moves: tuple[Move, ...]) -> float:
@@ -142,16 +177,30 @@ class Search:
 
     def _has_room(self, fit: Fit) -> bool:
         """Leave enough rows to judge the model by, and lose no category with its rows."""
-        declared = self.candidate(()).fit
+        declared = self.declared
         enough = fit.solution.n - fit.parameters + 1 >= max(FEWEST_DF, declared.solution.df / 2)
-        categories = (v for v in self.declared.variables if v in self.sample.levels)
+        categories = (v for v in declared.spec.variables if v in self.sample.levels)
         return enough and all(
             len(fit.sample.present(v)) == len(declared.sample.present(v)) for v in categories
         )
 
     def _nothing_left(self, current: Candidate) -> bool:
-        gained = current.fit.log_likelihood - self.candidate(()).fit.log_likelihood
+        gained = current.fit.log_likelihood - self.declared.log_likelihood
         return current.fit.solution.exact or gained > -len(self.sample) / 2 * np.log(NOTHING_LEFT)
+
+
+def _better(current: Candidate, options: list[Candidate]) -> list[Candidate]:
+    return sorted((c for c in options if c.score > current.score), key=lambda c: -c.score)
+
+
+def _main_rival(current: Candidate, options: list[Candidate]) -> str:
+    """A new scale counts for the fault whose own remedy would have gained most."""
+    gains = {"normality": shape_surplus(current.fit)}
+    for option in options:
+        cause = option.moves[-1].cause
+        if cause in SCALE_AND_RIVALS and not _rescales(option):
+            gains[cause] = max(gains.get(cause, -np.inf), option.score - current.score)
+    return max(gains, key=gains.__getitem__)
 
 
 def _rescales(candidate: Candidate) -> bool:

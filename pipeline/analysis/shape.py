@@ -10,13 +10,21 @@ T_CONSTANT = (
 )
 FLAT_POWER = 6
 ROWS_FOR_FLAT = 100  # flat errors only make intervals cautious, so few rows never narrow them
-BINS_PER_UNIT = 16
+BINS_PER_UNIT = 10
+# Within this skewness and excess kurtosis, no law gains enough to matter.
+PLAINLY_NORMAL = (0.25, 0.5)
 
 
 def shape_gain(errors: np.ndarray) -> float:
     """The rise in log-likelihood from the best of a grid of laws."""
     n = len(errors)
     z = (errors - errors.mean()) / errors.std()
+    squares = z * z
+    if (
+        abs(squares @ z) < PLAINLY_NORMAL[0] * n
+        and abs(squares @ squares - 3 * n) < PLAINLY_NORMAL[1] * n
+    ):
+        return 0.0
     # Bins that widen in the tails make the cost independent of the number of rows.
     bins = np.rint(np.arcsinh(2 * z) * BINS_PER_UNIT).astype(np.intp)
     bins -= bins.min()
@@ -35,7 +43,7 @@ def _two_piece_t(values: np.ndarray, shares: np.ndarray) -> float:
     offsets = values - values[np.searchsorted(shares.cumsum(), MODES)][:, None]
     left, squares = offsets < 0, offsets**2
     weights = np.ones((len(TAILS), 1, 1))
-    for _ in range(4):
+    for _ in range(3):
         weighted = weights * (squares * shares)
         below = np.cbrt((weighted * left).sum(-1, keepdims=True)) + 1e-3
         above = np.cbrt((weighted * ~left).sum(-1, keepdims=True)) + 1e-3

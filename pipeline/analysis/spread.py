@@ -11,7 +11,8 @@ from pipeline.analysis.sample import Sample
 from pipeline.analysis.spec import variables_of
 from pipeline.config.terms import Term
 
-WIDEST_RATIO = 20.0  # no row's spread is taken as further than this from the typical one
+# No row's spread is taken as further than this from the typical one; with few rows, less far.
+WIDEST_RATIO = 20.0
 LARGEST_SQUARE = 16.0  # nor may one stray error count as more than 4 standard deviations
 RECENT_WEIGHT = 0.15  # of the latest squared error in `recent`, whose memory is about 7 periods
 SCORING_STEPS = 3
@@ -34,7 +35,10 @@ class Spread:
             fading = (1 - RECENT_WEIGHT / 3) ** np.maximum(ahead - 1, 0)
             recent = np.where(sample.timeline.dated & (ahead > 0), self.latest_recent * fading, 0)
         z = self.design.matrix(with_own_terms(self.design.terms, sample, fitted, recent))
-        return np.exp(_bounded(z.clip(*self.bounds) @ self.coefficients - self.centre) / 2)
+        return np.exp(
+            _bounded(z.clip(*self.bounds) @ self.coefficients - self.centre, len(self.log_variance))
+            / 2
+        )
 
 
 def with_own_terms(
@@ -71,8 +75,11 @@ def learn_spread(
     log_variance = z @ coefficients
     centre = float(log_variance.mean())
     bounds = (z.min(axis=0), z.max(axis=0))
-    return Spread(design, coefficients, bounds, _bounded(log_variance - centre), centre, recent[-1])
+    return Spread(
+        design, coefficients, bounds, _bounded(log_variance - centre, len(z)), centre, recent[-1]
+    )
 
 
-def _bounded(log_variance: np.ndarray) -> np.ndarray:
-    return log_variance.clip(-2 * np.log(WIDEST_RATIO), 2 * np.log(WIDEST_RATIO))
+def _bounded(log_variance: np.ndarray, rows: int) -> np.ndarray:
+    limit = 2 * np.log(np.clip(np.sqrt(rows) / 2, 2, WIDEST_RATIO))
+    return log_variance.clip(-limit, limit)

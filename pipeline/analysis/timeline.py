@@ -17,12 +17,13 @@ class Timeline:
     series: np.ndarray  # which series of a panel each row is in; all 0 for a single one
     dated: np.ndarray  # False for a row to predict that gave no time, and stands at the next one
     sequential: bool  # no period repeats within a series, so "the row before" has a meaning
+    named: dict[str, int] = field(default_factory=dict)  # periods by label: parsing is slow
     _previous: dict[int, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     def take(self, index: np.ndarray) -> "Timeline":
         arrays = (self.times, self.periods, self.series, self.dated)
         times, periods, series, dated = (array[index] for array in arrays)
-        return Timeline(self.calendar, times, periods, series, dated, self.sequential)
+        return Timeline(self.calendar, times, periods, series, dated, self.sequential, self.named)
 
     @cached_property
     def is_panel(self) -> bool:
@@ -56,6 +57,10 @@ class Timeline:
         return self._previous[lag]
 
     def lagged(self, values: np.ndarray, lag: int = 1, missing: float = 0.0) -> np.ndarray:
+        if self._unbroken:
+            result = np.empty_like(values)
+            result[:lag], result[lag:] = missing, values[: max(len(values) - lag, 0)]
+            return result
         before = self.previous(lag)
         result = values[before]
         result[before < 0] = missing
@@ -67,11 +72,18 @@ class Timeline:
         return np.split(order, np.flatnonzero(np.diff(self.series[order])) + 1)
 
     def label(self, position: int) -> str:
-        return str(np.asarray(self.calendar.labels(pd.Series(self.times[[position]])))[0])
+        text = str(self.calendar.labels(pd.Series(self.times[[position]])).iloc[0])
+        self.named[text] = self.periods[position]
+        return text
 
     def from_date(self, text: str) -> np.ndarray:
         """Which rows fall in the period of that date, or later."""
-        return self.periods >= self.calendar.periods(pd.Series([self.calendar.parse(text)]))[0]
+        return self.periods >= self._period_of(text)
+
+    def _period_of(self, text: str) -> int:
+        if text not in self.named:
+            self.named[text] = self.calendar.periods(pd.Series([self.calendar.parse(text)]))[0]
+        return self.named[text]
 
 
 def place(series: np.ndarray, periods: np.ndarray) -> np.ndarray:

@@ -62,7 +62,7 @@ def validate(declared: Fit, asked: Sample | None) -> Validated:
         )
     # The model must beat whichever guess turns out better.
     both = folds or holdout
-    guess = int(np.mean((both.naive - both.actual) ** 2, axis=1).argmin())
+    guess = int(np.abs(both.naive - both.actual).mean(axis=1).argmin())
     summary = Validation(
         None,
         GUESSES[guess],
@@ -144,7 +144,7 @@ def _trial(outcome: Outcome, method: str, sample: Sample, guess: int) -> Trial:
         recommended=ours,
         declared=_score(actual, outcome.declared, missed),
         naive=naive,
-        gain=1 - ours.rmse / naive.rmse if naive.rmse else 0.0,
+        gain=1 - ours.mae / naive.mae if naive.mae else 0.0,
         coverage_by_range={
             name: float(inside[rows].mean())
             for name, rows in zip(("low", "middle", "high"), thirds, strict=True)

@@ -162,7 +162,9 @@ def _on_predictions(
     else:
         level: Level = "sound" if trial.gain >= WORTHWHILE else "caution"
         size = f"{'only ' * (level != 'sound')}{percent(min(trial.gain, 0.99))}"
-        yield Reason(level, f"On unseen rows its errors are {size} smaller than those of {guess}.")
+        yield Reason(
+            level, f"On unseen rows its average miss is {size} smaller than that of {guess}."
+        )
     coverage, aim = trial.recommended.coverage or 0, fit.sample.config.confidence
     real = special.bdtr(round(coverage * trial.rows), trial.rows, aim) < BEYOND_CHANCE
     short = (level for level, gap in SHORTFALLS.items() if real and coverage < aim - gap)

@@ -42,6 +42,9 @@ class Term:
         inner = self.parts[0].text if self.parts else self.name
         return f"{self.function}({inner}{'' if self.number is None else f', {self.number:g}'})"
 
+    def __hash__(self) -> int:
+        return hash(self.text)  # terms are keys everywhere, and a string remembers its hash
+
     def walk(self) -> Iterator["Term"]:
         yield self
         for part in self.parts:

@@ -86,16 +86,10 @@ def _lack_of_fit(fit: Fit) -> Addition | None:
     """The model against a mean for each distinct row of predictors."""
     solution = fit.solution
     weights = np.ones(solution.n) if fit.root_weights is None else fit.root_weights
-    if fit.memory:
+    key = fit.sample.blend(fit.spec.variables)
+    if fit.memory or np.diff(np.sort(key)).all():
         return None
-    groups = np.zeros(solution.n, np.int64)
-    for variable in fit.spec.variables:
-        codes, values = pd.factorize(fit.sample.value(variable))
-        groups, distinct = (
-            pd.factorize(groups * len(values) + codes) if groups.any() else (codes, values)
-        )
-        if len(distinct) == solution.n:
-            return None
+    groups = pd.factorize(key)[0]
     totals = np.bincount(groups, solution.residuals * weights)
     explained = float((totals**2 / np.bincount(groups, weights**2)).sum())
     return Addition(explained, max(0, len(totals) - solution.rank), solution)

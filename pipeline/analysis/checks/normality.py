@@ -1,13 +1,12 @@
 """Do the errors follow a bell curve?"""
 
-import warnings
-
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from pipeline.analysis.checks.base import Check, Evidence, Sign, judge, measured
 from pipeline.analysis.least_squares import standardise
 from pipeline.analysis.model import Fit
+from pipeline.analysis.normal_tests import anderson_darling, dagostino, shapiro_wilk
 from pipeline.analysis.shape import shape_gain
 from pipeline.charts import Chart, Layer
 from pipeline.formats import number
@@ -31,11 +30,10 @@ def run(fit: Fit) -> Evidence:
     jarque_bera = n / 6 * (skew**2 + excess**2 / 4)
     found = {"jarque_bera": (jarque_bera, special.chdtrc(2, jarque_bera))}
     if n <= MOST_FOR_SHAPIRO:
-        found["shapiro_wilk"] = tuple(stats.shapiro(z))
+        found["shapiro_wilk"] = shapiro_wilk(z)
     if n >= FEWEST_ROWS:
-        with warnings.catch_warnings(action="ignore"):  # that its p-value is rough below 20 rows
-            found["dagostino"] = tuple(stats.normaltest(z))
-        found["anderson_darling"] = _anderson_darling(z * np.sqrt((n - 1) / n))
+        found["dagostino"] = dagostino(skew, excess, n)
+        found["anderson_darling"] = anderson_darling(z * np.sqrt((n - 1) / n))
     limit = (
         f"It needs at least {FEWEST_ROWS} rows."
         if n < FEWEST_ROWS
@@ -49,21 +47,6 @@ def run(fit: Fit) -> Evidence:
     # The tests by moments reject too often on few rows, so the status rests on the other two.
     trusted = [key for key in ("shapiro_wilk", "anderson_darling") if key in found]
     return judge([Sign(found[key][1], gain, sentence) for key in trusted], CAUTION, FAIL, tests)
-
-
-def _anderson_darling(z: np.ndarray) -> tuple[float, float]:
-    """With Stephens's p-value for an estimated mean and variance. `z` is sorted."""
-    n = len(z)
-    logs = special.log_ndtr(z) + special.log_ndtr(-z[::-1])
-    statistic = float(-n - np.arange(1, 2 * n, 2) @ logs / n)
-    a = min(statistic * (1 + 0.75 / n + 2.25 / n**2), 10)
-    if a < 0.2:
-        return statistic, 1 - np.exp(-13.436 + 101.14 * a - 223.73 * a**2)
-    if a < 0.34:
-        return statistic, 1 - np.exp(-8.318 + 42.796 * a - 59.938 * a**2)
-    if a < 0.6:
-        return statistic, np.exp(0.9177 - 4.279 * a - 1.38 * a**2)
-    return statistic, np.exp(1.2937 - 5.709 * a + 0.0186 * a**2)
 
 
 def _describe(skew: float, excess: float) -> str:

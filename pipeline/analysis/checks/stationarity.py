@@ -1,7 +1,5 @@
 """Is the link more than two series that both drift over time?"""
 
-import warnings
-
 import numpy as np
 
 from pipeline.analysis import naming, plotting, unit_root
@@ -15,7 +13,6 @@ from pipeline.config.terms import Term
 from pipeline.results import Statistic
 
 COINTEGRATED = 0.05
-MOST_SERIES = 6  # MacKinnon's tables stop here
 MOST_PREDICTORS_TESTED = 5
 
 
@@ -70,33 +67,27 @@ def _as_modelled(fit: Fit, values: np.ndarray) -> np.ndarray:
 def _dickey_fuller(values: np.ndarray, name: str, note: str) -> Statistic:
     statistic = unit_root.dickey_fuller(values, 2)
     return measured(
-        f"Augmented Dickey-Fuller, {name}", statistic, _mackinnon(statistic, "ct", 1), note
+        f"Augmented Dickey-Fuller, {name}",
+        statistic,
+        unit_root.mackinnon_p(statistic, "trend"),
+        note,
     )
 
 
 def _engle_granger(errors: np.ndarray, series: int, note: str) -> Statistic:
     """Residuals are chosen to look stationary, so they need stricter limits than a plain series."""
     statistic = unit_root.dickey_fuller(errors, 0)
-    if series > MOST_SERIES:
+    if series > unit_root.MOST_SERIES:
         return measured(
-            "Engle-Granger", statistic, note=f"Its p-value is tabled up to {MOST_SERIES} series."
+            "Engle-Granger",
+            statistic,
+            note=f"Its p-value is tabled up to {unit_root.MOST_SERIES} series.",
         )
-    return measured("Engle-Granger", statistic, _mackinnon(statistic, "c", series), note)
-
-
-def _mackinnon(statistic: float, regression: str, series: int) -> float:
-    from statsmodels.tsa.adfvalues import mackinnonp  # slow to import, and only needed in time
-
-    return float(mackinnonp(statistic, regression, series))
+    return measured("Engle-Granger", statistic, unit_root.mackinnon_p(statistic, series), note)
 
 
 def _kpss(values: np.ndarray, name: str, note: str) -> Statistic:
-    from statsmodels.tsa.stattools import kpss
-
-    with warnings.catch_warnings(action="ignore"):  # that the p-value is at the end of its table
-        statistic, p, *_ = kpss(
-            standardise(values), "c", nlags=int(4 * (len(values) / 100) ** 0.25)
-        )
+    statistic, p = unit_root.kpss(values)
     return measured(
         f"KPSS, {name}", statistic, p, f"{note} Its table runs from 0.01 to 0.1.".strip()
     )

@@ -40,7 +40,8 @@ class Case:
     fit: Fit  # the model so far
     declared: ModelSpec
     allowed: tuple[str, ...]
-    asked: Sample | None  # the model must stay able to predict these
+    every_row: Sample  # `fit` may be on a sample, but the model must suit all the rows...
+    asked: Sample | None  # ...and stay able to predict these
 
 
 @dataclass(frozen=True)
@@ -93,5 +94,5 @@ def is_continuous(term: Term, sample: Sample) -> bool:
 
 def stays_positive(term: Term, case: Case) -> bool:
     """Whether a logarithm is possible, on the rows to predict too."""
-    samples = filter(None, (case.fit.whole, case.asked))
-    return not any((sample.value(term) <= 0).any() for sample in samples)
+    in_data = case.every_row.percentiles(term)[0] > 0
+    return in_data and not (case.asked and (case.asked.value(term) <= 0).any())

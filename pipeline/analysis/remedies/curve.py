@@ -20,6 +20,7 @@ from pipeline.config.terms import Term
 ROWS_PER_BEND = 12
 SPLINE_SIZES = (3, 4, 6, 9)
 SURCHARGE = 1.0  # a logarithm alone or a square is easier to explain
+NEAR = 0.85
 REMEDIES = {"log": "log_predictor", "poly": "square_predictor", "spline": "spline"}
 
 
@@ -36,8 +37,9 @@ def propose(case: Case) -> Iterator[Proposal]:
             for form, added in rank_terms(fit, options)
         }
         ranked = sorted(moves, key=lambda form: moves[form].moves[0].price - moves[form].promise)
-        # A logarithm replaces the straight term, so its promise is only an upper bound.
-        for form in ranked[: 2 if ranked and ranked[0].function == "log" else 1]:
+        # Promises are upper bounds, so a plain logarithm that comes near the best is tried too.
+        near = (f for f in ranked[1:] if moves[f].promise > NEAR * moves[ranked[0]].promise)
+        for form in [*ranked[:1], *(form for form in near if form.function == "log")]:
             if moves[form].promise > price(1) and broadly_supported(fit, [form]):
                 yield moves[form]
                 if form.function == "log":  # or the straight term is needed beside it
@@ -50,7 +52,7 @@ def logs_of_skewed(case: Case) -> list[Move]:
     for term in _bendable(case):
         if (logged := term.within("log")) in _forms(term, case):
             low, middle, high = case.fit.sample.percentiles(term)[[5, 50, 95]]
-            if high - middle > 2 * (middle - low):
+            if high - middle > 1.5 * (middle - low):
                 moves.append(_move(term, logged, case))
     return moves
 
@@ -72,7 +74,7 @@ def _forms(term: Term, case: Case) -> list[Term]:
     forms = [inner.within("spline", size) for size in sizes]
     if term == inner:
         forms.append(inner.within("poly", 2))
-        if sample.remember(("loggable", inner), lambda: _loggable(inner, case)):
+        if _loggable(inner, case):
             logged = inner.within("log")
             forms += [logged, *(logged.within("spline", n) for n in (2, *sizes[:2]) if n <= most)]
     return [form for form in forms if REMEDIES[form.function] in case.allowed]
@@ -82,8 +84,8 @@ def _loggable(term: Term, case: Case) -> bool:
     sample = case.fit.whole
     if term.function not in ("column", "lag") or not stays_positive(term, case):
         return False
-    values = sample.value(term)
-    return values.max() > 2 * values.min() and not naming.is_date(term, sample)
+    least, most = sample.percentiles(term)[[0, 100]]
+    return most > 2 * least and not naming.is_date(term, sample)
 
 
 def _probe(forms: list[Term]) -> Term:

@@ -12,8 +12,8 @@ from pipeline.analysis.spec import is_calendar
 from pipeline.analysis.unit_root import persistence, variable_wanders
 
 # Autoregression always fits a little better, as it can choose its share. Differences get a head
-# start of this many times log(rows): more if the response wanders, and most if a predictor does
-# too, which makes a false link likely.
+# start of this many times log(rows): more if the response or a predictor wanders, and most if
+# both do, which makes a false link likely.
 HEAD_START = (0.2, 0.9, 1.5)
 LEAST_PERSISTENCE = 0.3
 
@@ -27,7 +27,7 @@ def propose(case: Case) -> Iterator[Proposal]:
         return
     predictors = (v for v in case.declared.variables if not is_calendar(v))
     sides = int(variable_wanders(fit.spec.response, sample))
-    sides += sides and any(variable_wanders(predictor, sample) for predictor in predictors)
+    sides += any(variable_wanders(predictor, sample) for predictor in predictors)
     cost = price(1) - HEAD_START[sides] * np.log(len(sample))
     action = f"Compare changes from one {naming.period(sample)} to the next, not levels"
     # It takes the slot of the first lag, of which it is the limit.

@@ -27,22 +27,24 @@ SCALES = {
 
 def propose(case: Case) -> Iterator[Proposal]:
     sample, response = case.fit.whole, case.declared.response
-    y = sample.value(response)
+    least, most = case.every_row.percentiles(response)[[0, 100]]
     if not (
         Scale(response).is_plain and case.declared.intercept and is_continuous(response, sample)
     ):
         return
-    if y.min() < 0 or y.max() < LEAST_RANGE * y.min():
+    if least < 0 or most < LEAST_RANGE * least:
         return
+    # A power law is straight only with logs on both sides; either alone can look worse.
+    logs = curve.logs_of_skewed(case) if case.fit.scale.is_plain else []
     for remedy, (function, power, surcharge) in SCALES.items():
         term = response.within(function, power)
-        if term == case.fit.spec.response or (function == "log" and y.min() == 0):
+        if term == case.fit.spec.response or (function == "log" and least == 0):
             continue
         action = f"Model the {naming.label(term, sample)}"
         if function == "power":
             action = f"Model the fourth root of {naming.label(response, sample)}"
         move = Move(remedy, SCALE, action, setting(response=term), price(1) + surcharge, SCALE)
         yield Proposal((move,))
-        # A power law is straight only with logs on both sides; either alone can look worse.
-        if case.fit.spec == case.declared and (logs := curve.logs_of_skewed(case)):
+        if logs:
             yield Proposal((move, *logs))
+            logs = []

@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.analysis import robust
 from pipeline.analysis.remedies.base import Case, Move, Proposal, is_continuous, setting
-from pipeline.analysis.scoring import cost_of_naming, price
+from pipeline.analysis.scoring import cost_of_naming, entry_price, price
 from pipeline.analysis.shape import shape_gain
 from pipeline.analysis.spec import ModelSpec
 from pipeline.formats import counted, listed
@@ -16,7 +16,8 @@ MOST_SET_ASIDE = 0.03  # of the rows, or one
 MOST_NAMED = 200
 MOST_FOR_ROBUST_FIT = 0.15
 FAR = 3.7  # robust standard deviations
-CLEAR = 1.8
+APART, CLEAR = 1.5, 1.8  # times the largest of the other errors
+HIDDEN = 0.9  # strays pull the fit towards them, and so look smaller than they are
 FEWEST_DF = 5
 
 
@@ -33,7 +34,9 @@ def propose(case: Case) -> Iterator[Proposal]:
     # Take as many as each gain more than it costs to call a row a stray.
     counts = np.arange(1, len(far) + 1)
     net = np.cumsum(far**2 / 2 - np.log(far)) - cost_of_naming(counts, solution.n)
-    if len(far) and shape_gain(errors[sizes <= FAR]) > price(2):
+    # The end of a long tail thins out gradually. Strays, in the main, stand apart from the rest.
+    net[far[(counts - 1) // 2] < APART * ordered[counts]] = 0
+    if net.any() and shape_gain(errors[sizes <= FAR]) > price(2):
         # The other errors have a long tail too, so a stray must stand well clear of it.
         net[far < CLEAR * ordered[counts]] = 0
     if not len(far) or net.max() <= 0:
@@ -53,9 +56,10 @@ def propose(case: Case) -> Iterator[Proposal]:
 def _worth_a_look(case: Case) -> bool:
     """A robust fit is slow, and strays always leave some large residuals, even when they hide."""
     sizes = np.abs(case.fit.solution.residuals)
-    return bool(
-        sizes.max() > max(FAR, np.sqrt(2 * np.log(len(sizes))) + 0.5) * np.median(sizes) * 1.3
-    )
+    unit = np.median(sizes) * robust.MAD_TO_SD * HIDDEN
+    far = sizes[sizes > FAR * unit] / unit
+    gains = far**2 / 2 - np.log(len(sizes) / max(len(far), 1))
+    return bool(gains[gains > 0].sum() > entry_price("outliers", len(sizes)))
 
 
 def _set_aside(rows: set[int], case: Case) -> Move:

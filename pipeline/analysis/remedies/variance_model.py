@@ -20,7 +20,7 @@ from pipeline.analysis.spec import ModelSpec, bare_term, variables_of
 from pipeline.analysis.spread import recent_size, with_own_terms
 from pipeline.config.terms import Term
 
-ROWS_PER_PARAMETER = 15
+ROWS_PER_PARAMETER = 20
 FEWEST_ROWS = 20
 HANDFUL = 0.015  # of the rows
 FAR = 7  # median errors, or nearly 5 standard deviations
@@ -39,10 +39,11 @@ def propose(case: Case) -> Iterator[Proposal]:
     blocks = [
         design.block(term, fit.tested if term in fit.tested.values else sample) for term in terms
     ]
+    room = fit.solution.n / ROWS_PER_PARAMETER - (fit.spread.design.width - 1 if fit.spread else 0)
     ranked = [
         (added.gain - price(added.df, len(terms) / 2), term, added)
         for term, added in zip(terms, sizes.adding_each(blocks), strict=True)
-        if 0 < added.df <= fit.solution.df / ROWS_PER_PARAMETER
+        if 0 < added.df <= room
     ]
     for _, term, added in sorted(ranked, key=lambda entry: -entry[0])[:2]:
         if added.gain > price(added.df):
