@@ -123,6 +123,12 @@ def test_only_a_change_of_input_remakes_the_report(project, monkeypatch):
     assert project.changes()["config_changed"]
 
 
+def test_an_edit_to_text_that_looks_like_a_secret_is_seen(project):
+    for page in (1, 2):
+        project.run(project.config(description=f"See https://example.org/?page={page}"))
+    assert len(project.entries()) == 2
+
+
 def test_an_edit_that_keeps_size_and_date_is_seen(project):
     config, data = project.config(), project.folder / "sales.csv"
     project.run(config)

@@ -29,8 +29,13 @@ def code_digest() -> str:
 
 def config_digest(config: Config) -> str:
     """Of the keys that shape the report. A password leaves no trace in it."""
-    keys = config.model_dump_json(exclude={"email", "expect", "fail_on"}, exclude_unset=True)
-    return digest(redact(keys, config))
+    addresses = {"dataset", "predict"} if isinstance(config.predict, str) else {"dataset"}
+    apart = {"email", "expect", "fail_on", *addresses}
+    # Only addresses are redacted, since an edit to anything hidden would go unnoticed.
+    return digest(
+        config.model_dump_json(exclude=apart, exclude_unset=True),
+        redact(config.model_dump_json(include=addresses, exclude_unset=True, indent=1), config),
+    )
 
 
 def setup_digest(config: Config) -> str:
