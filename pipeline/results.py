@@ -110,7 +110,7 @@ class Effect:
     # A curve's `estimate` is an average; one that turns has opposite signs at its two ends.
     shape: Literal["straight", "curved", "turns"] = "straight"
     # Per step, where one figure hides a difference: {"before 2020-03": ..., "from 2020-03": ...},
-    # {"near 40 °F": ..., "near 70 °F": ...} or {"where Pool is yes": ...}.
+    # {"between 40 °F and 55 °F": ..., ...} or {"where Pool is yes": ...}.
     parts: dict[str, Interval] = field(default_factory=dict)
     caveat: str | None = None  # a sentence; always set when the claim is withheld
 

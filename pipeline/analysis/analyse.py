@@ -119,7 +119,7 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         declared=before,
         recommended=after,
         diagnosis=diagnosed.summary,
-        verdict=judge(diagnosed, fit, validated.summary, after.impossible),
+        verdict=judge(diagnosed, fit, validated.summary, after),
         leading=_leading(after),
         validation=validated.summary,
         predictions=predicted.summary if predicted else None,

@@ -61,8 +61,8 @@ class Contrast:
         se = np.hypot(self._se(gradient), changes.std() / np.sqrt(len(changes)))
         return Change(float(changes.mean()), float(se), on_scale, se_on_scale)
 
-    def slope(self, at: Value) -> Change:
-        """The change per unit, at one value or at each row's own."""
+    def slope(self, at: np.ndarray) -> Change:
+        """The change per unit, at each row's own value."""
         low, high = self._inference.fit.sample.typical(self._variable)
         nudge = SMALL * np.where(at == 0, high - low, np.minimum(np.abs(at), high - low))
         rooted = any(p.function in ("sqrt", "power") for t in self._terms for p in t.walk())

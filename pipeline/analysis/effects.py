@@ -118,11 +118,14 @@ class _Variable:
         )
 
     def _with_curve(self, effect: Effect, low: float, high: float) -> Effect:
+        """Give the slope over each half of the typical range: at one point it is too noisy."""
+        middle = float(self.sample.percentiles(self.variable)[50])
+        middle = middle if low < middle < high else (low + high) / 2
         ends = {}
-        for at in (low, high):
-            slope = _times(self.contrast.slope(at), effect.step)
-            name = f"near {naming.value(self.variable, at, self.sample)}"
-            ends[name] = self.inference.interval(slope.estimate, slope.se)
+        for start, stop in ((low, middle), (middle, high)):
+            slope = _times(self.contrast.between(start, stop), effect.step / (stop - start))
+            first, last = (naming.value(self.variable, at, self.sample) for at in (start, stop))
+            ends[f"between {first} and {last}"] = self.inference.interval(slope.estimate, slope.se)
         turns = {_direction(end) for end in ends.values()} == {"higher", "lower"}
         parts = ends if turns or not effect.parts else effect.parts
         return replace(effect, shape="turns" if turns else "curved", parts=parts)

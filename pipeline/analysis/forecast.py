@@ -40,7 +40,7 @@ def forecast(inference: Inference, rows: Sample) -> Forecast:
     noise = (fit.solution.sigma * spread) ** 2 * periods
     sd = np.sqrt(noise + inference.variance(x) + unsure_cells)
     below, above = _multipliers(inference, periods)
-    value, low, high = (fit.scale.back(centre + times * sd) for times in (0, below, above))
+    value, low, high = map(fit.scale.back, (centre, centre + below * sd, centre + above * sd))
     if fit.spec.variance or fit.spec.intervals == "empirical":
         # These follow the real errors, which stop at the limits. A textbook interval stays as it is.
         least, most = limits(fit)

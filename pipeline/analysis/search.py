@@ -9,6 +9,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
+from pipeline.analysis.checks.sample_size import FAIL_PER_SLOPE
 from pipeline.analysis.model import Fit, fit_model
 from pipeline.analysis.remedies import TREATMENTS, curve, response_scale
 from pipeline.analysis.remedies.base import SCALE, Case, Move, Treatment
@@ -27,6 +28,7 @@ BEHIND = (0.02, 0.15)
 CLOSE = 0.08  # per row
 CLUTTER = 0.015  # of the loss, for each move: one new scale beats many patches that do no better
 FEWEST_DF = 5
+KEPT = 0.9  # even a robust fit must give weight to this share of the rows
 # Once a model leaves less than this share of what the declared one left, the rest is rounding.
 NOTHING_LEFT = 1e-4
 
@@ -106,7 +108,11 @@ class Search:
         slots = {move.slot for move in best.moves}
         logs = [move for move in curve.logs_of_skewed(self._case(best)) if move.slot not in slots]
         tamed = self.candidate((*best.moves, *logs))
-        return tamed if logs and interval_loss(tamed.fit) < interval_loss(best.fit) * (1 + CLUTTER) else None
+        return (
+            tamed
+            if logs and interval_loss(tamed.fit) < interval_loss(best.fit) * (1 + CLUTTER)
+            else None
+        )
 
     def _case(self, current: Candidate) -> Case:
         return Case(current.fit, self.declared.spec, self.allowed, self.every_row, self.asked)
@@ -179,6 +185,8 @@ class Search:
         """Leave enough rows to judge the model by, and lose no category with its rows."""
         declared = self.declared
         enough = fit.solution.n - fit.parameters + 1 >= max(FEWEST_DF, declared.solution.df / 2)
+        enough &= fit.solution.n >= FAIL_PER_SLOPE * (fit.solution.rank - 1)
+        enough &= len(fit.sample) >= min(len(declared.sample) - 1, KEPT * len(declared.sample))
         categories = (v for v in declared.spec.variables if v in self.sample.levels)
         return enough and all(
             len(fit.sample.present(v)) == len(declared.sample.present(v)) for v in categories

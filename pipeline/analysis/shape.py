@@ -20,19 +20,22 @@ def shape_gain(errors: np.ndarray) -> float:
     n = len(errors)
     z = (errors - errors.mean()) / errors.std()
     squares = z * z
-    if (
-        abs(squares @ z) < PLAINLY_NORMAL[0] * n
-        and abs(squares @ squares - 3 * n) < PLAINLY_NORMAL[1] * n
-    ):
+    skew, excess = abs(squares @ z) / n, squares @ squares / n - 3
+    is_flat = excess < -PLAINLY_NORMAL[1] and skew < 2 * PLAINLY_NORMAL[0]
+    if n < ROWS_FOR_FLAT if is_flat else skew < PLAINLY_NORMAL[0] and excess < PLAINLY_NORMAL[1]:
         return 0.0
-    # Bins that widen in the tails make the cost independent of the number of rows.
-    bins = np.rint(np.arcsinh(2 * z) * BINS_PER_UNIT).astype(np.intp)
+    # Bins that widen in the tails make the cost independent of the number of rows. They are sized
+    # by the middle of the errors, which one wild row would otherwise squeeze into a single bin.
+    low, middle, high = np.sort(z)[[n // 4, n // 2, 3 * n // 4]]
+    z = (z - middle) / max(high - low, 1e-4)
+    bins = np.rint(np.arcsinh(3 * z) * BINS_PER_UNIT).astype(np.intp)
     bins -= bins.min()
     counts = np.bincount(bins)
     values, shares = np.bincount(bins, z)[counts > 0] / counts[counts > 0], counts[counts > 0] / n
-    normal = -(np.log(2 * np.pi * (shares @ values**2)) + 1) / 2
+    normal = -(np.log(2 * np.pi * z.var()) + 1) / 2
     best = _two_piece_t(values, shares)
-    if n >= ROWS_FOR_FLAT:
+    if is_flat:
+        values = values - z.mean()
         width = (FLAT_POWER * (shares @ values**FLAT_POWER)) ** (1 / FLAT_POWER)
         best = max(best, -np.log(2 * width * special.gamma(1 + 1 / FLAT_POWER)) - 1 / FLAT_POWER)
     return n * max(0.0, float(best - normal))

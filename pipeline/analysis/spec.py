@@ -150,5 +150,9 @@ def pin(spec: ModelSpec, table: Table) -> str:
     defaults = ModelKeys().model_dump(mode="json")
     stated = {name: value for name, value in keys.items() if value != defaults[name]}
     return yaml.safe_dump(
-        {**stated, "remedies": "none"}, sort_keys=False, allow_unicode=True, default_flow_style=None
+        {**stated, "remedies": "none"},
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+        width=10**6,
     )

@@ -10,7 +10,7 @@ from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import overlap
 from pipeline.analysis.unit_root import variable_wanders
 from pipeline.formats import counted, percent
-from pipeline.results import LEVELS, Level, Reason, Validation, Verdict
+from pipeline.results import LEVELS, Level, Model, Reason, Validation, Verdict
 
 WORTHWHILE = 0.05  # the least gain on the naive guess
 SHORTFALLS: dict[Level, float] = {"unsound": 0.25, "caution": 0.04}  # in coverage
@@ -35,10 +35,10 @@ def judge(
     diagnosed: Diagnosed,
     declared: Fit,
     validation: Validation,
-    impossible: str | None,
+    model: Model,
 ) -> Verdict:
-    on_effects = _worst_first(list(_on_effects(diagnosed, declared)))
-    on_predictions = _worst_first(list(_on_predictions(diagnosed, validation, impossible)))
+    on_effects = _worst_first(list(_on_effects(diagnosed, declared, model)))
+    on_predictions = _worst_first(list(_on_predictions(diagnosed, validation, model.impossible)))
     return Verdict(on_effects[0].level, on_predictions[0].level, on_effects, on_predictions)
 
 
@@ -64,7 +64,7 @@ def _remaining(diagnosed: Diagnosed, which: int) -> Iterator[Reason]:
             yield Reason(levels[which], f"{fault}, {ending}.", name)  # type: ignore[arg-type]
 
 
-def _on_effects(diagnosed: Diagnosed, declared: Fit) -> Iterator[Reason]:
+def _on_effects(diagnosed: Diagnosed, declared: Fit, model: Model) -> Iterator[Reason]:
     fit, after, summary = diagnosed.recommendation.fit, diagnosed.after, diagnosed.summary
     sample, reasons = fit.sample, []
     if flaw := claims.fatal_flaw(fit, after):
@@ -102,6 +102,10 @@ def _on_effects(diagnosed: Diagnosed, declared: Fit) -> Iterator[Reason]:
         reasons.append(Reason("caution", text, "collinearity"))
     reasons += _remaining(diagnosed, 0)
     reasons += _standing_cautions(diagnosed)
+    clear = any(effect.claim in ("higher", "lower") for effect in model.effects)
+    if clear and len(model.effects) > 1 and (model.fit.f_p or 0) > 1 - sample.config.confidence:
+        text = "Together the predictors explain no more than chance would, so one that stands out may be a fluke."
+        reasons.append(Reason("caution", text))
     if sample.distinct(fit.spec.outcome) == 2:
         reasons.append(
             Reason("caution", "The response takes only two values, which a line describes roughly.")

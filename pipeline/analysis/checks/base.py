@@ -79,11 +79,11 @@ def not_in_time(fit: Fit) -> Evidence | None:
     """Why a check in time cannot run, if it cannot."""
     if not fit.sample.timeline:
         return Evidence(
-            "skipped", "The rows are not in order of time; set `time` if they should be."
+            "skipped", "The rows are not in order of time, as the config sets no “time”."
         )
     if not fit.sample.in_sequence:
         return Evidence(
             "skipped",
-            "Several rows share each time; name the column that tells the series apart in `cluster`.",
+            "Several rows share each time; the config needs a “cluster” to tell the series apart.",
         )
     return None

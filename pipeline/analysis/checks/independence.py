@@ -14,7 +14,6 @@ from pipeline.formats import counted, number
 from pipeline.results import Statistic
 
 CAUTION, FAIL = 0.12, 0.2  # autocorrelation; at 0.2 a standard error can be a fifth too small
-IN_FILE_ORDER = 0.3
 EXACT_BELOW = 100  # rows, as in R's dwtest
 FEWEST_LAGS = 10
 
@@ -59,13 +58,13 @@ def _in_file_order(fit: Fit) -> Evidence | None:
         return None
     errors = fit.solution.residuals
     correlation = float(errors[1:] @ errors[:-1] / fit.solution.rss)
-    if correlation < max(IN_FILE_ORDER, 3.3 / np.sqrt(len(errors))):
+    if correlation < max(FAIL, 3.3 / np.sqrt(len(errors))):
         return None
     return Evidence(
         "caution",
         f"Errors of neighbouring rows in the file have a correlation of {number(correlation, 2)}.",
         {"file_order": measured("Autocorrelation in file order", correlation)},
-        remark="If the rows follow each other in time, set `time`; if they come in groups, `cluster`.",
+        remark="If they follow each other in time, the config should set “time”; if they come in groups, “cluster”.",
     )
 
 

@@ -98,15 +98,10 @@ def _lack_of_fit(fit: Fit) -> Addition | None:
 def _rainbow(fit: Fit) -> Statistic:
     """Does the middle half of the rows, by fitted value, fit better than all of them?"""
     solution, n = fit.solution, fit.solution.n
-    first, last = int(np.ceil(0.25 * (n - 1) + 1)) - 1, int(0.75 * (n - 1) + 1)  # as R's raintest
+    cuts = int(np.ceil(0.25 * (n - 1))), int(0.75 * (n - 1))  # as in R's raintest
     fitted = np.round(standardise(fit.on_tested(fit.fitted)), 9)
-    order = (
-        np.argsort(fitted, kind="stable")
-        if n < 100_000
-        else np.argpartition(fitted, (first, last - 1))
-    )
-    middle = np.zeros(n, bool)
-    middle[order[first:last]] = True
+    low, high = np.sort(fitted)[list(cuts)]
+    middle = (fitted >= low) & (fitted <= high)  # ties stay together, whatever the rows' order
     inner = solve(solution.x.T.compress(middle, axis=1).T, solution.y[middle])
     if inner.exact:
         return Statistic("Rainbow (F)", note="The middle rows are too few, or fit exactly.")

@@ -14,7 +14,6 @@ from pipeline.formats import counted, listed
 
 MOST_SET_ASIDE = 0.03  # of the rows, or one
 MOST_NAMED = 200
-MOST_FOR_ROBUST_FIT = 0.15
 FAR = 3.7  # robust standard deviations
 APART, CLEAR = 1.5, 1.8  # times the largest of the other errors
 HIDDEN = 0.9  # strays pull the fit towards them, and so look smaller than they are
@@ -47,7 +46,7 @@ def propose(case: Case) -> Iterator[Proposal]:
     few = len(rows) <= min(max(1, MOST_SET_ASIDE * len(fit.whole)), MOST_NAMED)
     if few and "exclude_rows" in case.allowed:
         yield Proposal((_set_aside(rows, case),), net.max())
-    elif len(rows) <= MOST_FOR_ROBUST_FIT * len(fit.whole):
+    else:
         action = "Use a robust fit, which gives stray rows little or no weight"
         move = Move("robust_fit", "outliers", action, setting(robust_fit=True), price(1), "strays")
         yield Proposal((move,), net.max())

@@ -1,0 +1,71 @@
+import dataclasses
+import json
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from pipeline.analysis.analyse import analyse
+from pipeline.config.loading import load_config
+from pipeline.config.schema import Config
+from pipeline.data.groups import split
+from pipeline.data.load import load
+from tests.helpers import ROOT
+
+DATA = ROOT / "configs" / "data"
+REFERENCE = json.loads((ROOT / "tests" / "reference" / "reference.json").read_text())
+
+
+def made_up(n=40):
+    x = np.arange(1.0, n + 1)
+    return pd.DataFrame({"x": x, "z": np.cos(x), "y": 10 + 2 * x + np.sin(x * x)})
+
+
+def noisy_line(n=200, seed=0):
+    rng = np.random.default_rng(seed)
+    x, z = rng.normal(size=(2, n))
+    return pd.DataFrame({"x": x, "z": z, "y": 5 + 2 * x - z + rng.normal(size=n)})
+
+
+def monthly(table, start="2000-01"):
+    return table.assign(month=pd.period_range(start, periods=len(table), freq="M").astype(str))
+
+
+def run(table=None, **keys):
+    """Analyse a DataFrame, or an example's table, as read from a CSV file. By default y on x."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.csv") if table is not None else DATA / keys.pop("dataset")
+        if table is not None:
+            table.to_csv(path, index=False)
+        defaults = {"dataset": str(path), "response": "y", "predictors": ["x"], "formats": []}
+        config = Config.model_validate(defaults | keys)
+        analysis = analyse(load(config), config)
+    json.dumps(dataclasses.asdict(analysis.result), allow_nan=False)  # every number is finite
+    return analysis
+
+
+def example(name):
+    config = load_config(ROOT / "configs" / f"{name}.yaml")
+    table = load(config)
+    if config.by:
+        return {value: analyse(rows, config) for value, rows in split(table, config).items()}
+    return analyse(table, config)
+
+
+def term(model, name):
+    return next(each for each in model.terms if each.term == name)
+
+
+def effect(model, name):
+    return next(each for each in model.effects if each.predictor == name)
+
+
+def all_tests(model):
+    return {
+        name: test for found in model.assumptions.values() for name, test in found.tests.items()
+    }
+
+
+def statuses(model):
+    return {name: found.status for name, found in model.assumptions.items()}

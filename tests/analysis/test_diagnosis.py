@@ -1,0 +1,191 @@
+from typing import get_args
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from pipeline.analysis.checks import CHECKS
+from pipeline.config.schema import Assumption, RemedyName
+from tests.analysis.faults import SHAPES, plant
+from tests.analysis.helpers import effect, example, monthly, noisy_line, run, statuses, term
+
+PREDICTORS = ["a", "b", "kind"]
+
+
+def diagnosed(shape, n=300, seed=0, **keys):
+    table, causes = plant(shape, n, seed)
+    return run(table, **{"predictors": PREDICTORS, **keys}), causes
+
+
+def test_most_planted_faults_are_named_exactly():
+    found = [diagnosed(shape, validation={"folds": 2}) for shape in SHAPES]
+    right = [set(analysis.result.diagnosis.causes) == causes for analysis, causes in found]
+    assert np.mean(right) >= 0.8
+
+
+@pytest.mark.parametrize("shape", ["clean_in_time", "noisy_category", "curve_and_memory", "twins"])
+def test_every_check_keeps_its_contract(shape):
+    analysis, _ = diagnosed(shape, formats=["html"])
+    result = analysis.result
+    assert (
+        [check.id for check in CHECKS]
+        == list(result.declared.assumptions)
+        == list(get_args(Assumption))
+    )
+    for name, found in result.declared.assumptions.items():
+        assert found.reason.endswith(".")
+        explained = name in result.diagnosis.causes or name in result.diagnosis.consequences
+        assert (found.status == "fail") == explained
+        assert all(test.statistic is not None or test.note for test in found.tests.values())
+        assert found.status == "skipped" or name == "sample_size" or analysis.charts.checks[name]
+
+
+def multiplied(power):
+    table = noisy_line(400)
+    logs = 1 + 0.5 * table.x + 0.25 * np.random.default_rng(1).normal(size=400)
+    return table.assign(y=(logs + 1.5) ** (1 / power) if power else np.exp(logs))
+
+
+def planted(shape, **keys):
+    return plant(shape, 300, 0)[0], {"predictors": PREDICTORS, **keys}
+
+
+NEEDS = {
+    "log_response": lambda: (multiplied(0), {}),
+    "sqrt_response": lambda: (multiplied(0.5), {}),
+    "box_cox": lambda: (multiplied(0.25), {}),
+    "log_predictor": lambda: planted("diminishing_returns"),
+    "square_predictor": lambda: planted("hinge"),
+    "spline": lambda: planted("wave"),
+    "interaction": lambda: planted("joint_effect"),
+    "variance_model": lambda: planted("funnel"),
+    "robust_errors": lambda: planted("funnel"),
+    "season": lambda: planted("seasonal_pattern"),
+    "autoregression": lambda: planted("moving_average"),
+    "hac_errors": lambda: planted("moving_average"),
+    "trend": lambda: planted("shared_trend"),
+    "differences": lambda: planted("drifting_walks"),
+    "exclude_rows": lambda: planted("slipped_decimals"),
+    "robust_fit": lambda: planted("stray_batch"),
+    "center": lambda: (
+        noisy_line().assign(x=lambda t: t.z + t.x / 9 + 50),
+        {"predictors": ["x", "z", "x:z"]},
+    ),
+    "shift": lambda: planted("level_jump"),
+    "later_period": lambda: planted("level_jump"),
+    "empirical_intervals": lambda: planted("long_lower_tail"),
+}
+
+
+@pytest.mark.parametrize("remedy", get_args(RemedyName))
+def test_every_remedy_is_chosen_where_it_is_needed_and_allowed(remedy):
+    table, keys = NEEDS[remedy]()
+    result = run(table, remedies=[remedy], **keys).result
+    assert result.recommended.remedies == (remedy,)
+    assert all(each.action and each.outcome for each in result.diagnosis.applied)
+
+
+def test_without_remedies_the_cause_is_still_named_and_the_claim_withheld():
+    result = diagnosed("drifting_walks", remedies="none")[0].result
+    assert result.diagnosis.causes[0] == result.diagnosis.untreated[0] == "stationarity"
+    assert result.recommended == result.declared
+    assert result.verdict.effects == "unsound"
+    assert effect(result.recommended, "a").claim == "withheld"
+
+
+def test_a_harmless_departure_in_a_large_sample_raises_no_alarm():
+    result = diagnosed("harmless_departures", 40_000)[0].result
+    assert result.declared.assumptions["linearity"].tests["curvature[a]"].p < 0.001
+    assert result.diagnosis.causes == ()
+    assert result.verdict.effects == "sound"
+    assert "sample" in result.diagnosis.notes[0]
+
+
+def test_a_stray_row_is_found_even_if_the_search_samples_past_it():
+    table = noisy_line(30_000)
+    table.loc[12_344, "y"] = 1e4
+    result = run(table, predictors=["x", "z"]).result
+    assert result.recommended.set_aside == ("12345",)
+    assert result.diagnosis.causes == ("outliers",)
+
+
+def test_a_scale_must_suit_rows_that_the_search_did_not_sample():
+    table = noisy_line(20_000).assign(y=lambda t: np.exp(t.y / 4))
+    table.loc[777, "y"] = -0.01
+    assert run(table).result.recommended.response == "y"
+
+
+def test_no_more_than_three_per_cent_of_rows_are_excluded():
+    result = diagnosed("stray_batch", remedies=["exclude_rows"])[0].result
+    assert len(result.recommended.set_aside) <= 9
+    assert "outliers" in result.diagnosis.untreated
+
+
+def test_a_break_gives_the_effect_before_and_after():
+    table = monthly(noisy_line(240)).assign(y=lambda t: t.y + 3 * t.x * (t.index >= 120))
+    found = effect(run(table, predictors=["x", "z"]).result.recommended, "x")
+    (before_name, before), (_, after) = found.parts.items()
+
+    def squared_error(start):
+        late = table.index >= start
+        x = np.column_stack([np.ones(240), table.x, table.z, late, late * table.x])
+        return np.linalg.lstsq(x, table.y)[1][0]
+
+    assert before_name == f"before {table.month[min(range(36, 204), key=squared_error)]}"
+    assert before.low < 2 * found.step < before.high
+    assert after.low < 5 * found.step < after.high
+    assert found.estimate * found.step == approx(after.estimate)
+
+
+def test_the_season_is_not_used_if_a_row_to_predict_has_no_date():
+    keys = {"dataset": "flu.csv", "response": "flu_cases", "predictors": ["temperature"]}
+    found = run(**keys, predict=[{"temperature": 30}])
+    assert "season" not in found.result.recommended.remedies
+    assert 0 < found.predictions.low[0] < found.predictions.value[0] < found.predictions.high[0]
+
+
+def test_flu():
+    analysis = example("flu")
+    result = analysis.result
+    assert (analysis.rows.fitted < 0).sum() == 11
+    assert "11 rows" in result.declared.impossible
+    assert result.recommended.impossible is None
+    assert "log_response" in result.recommended.remedies
+    assert "stand in" in effect(result.recommended, "temperature").caveat
+    assert {"declared", "recommended"} <= {layer.role for layer in analysis.charts.main.layers}
+    assert (analysis.predictions.low > 0).all()
+
+
+def test_gdp_and_shares_merely_trend():
+    result = example("gdp_sp500").result
+    assert result.declared.fit.r2 == approx(0.71, abs=0.005)
+    assert result.diagnosis.causes[0] == "stationarity"
+    assert effect(result.declared, "gdp").claim == "withheld"
+    assert result.verdict.effects != "sound"
+    assert "merely trend" in result.verdict.effects_reasons[0].text
+
+
+def test_chevron_has_two_oil_prices():
+    result = example("chevron").result
+    assert "collinearity" in result.diagnosis.causes
+    reason = result.declared.assumptions["collinearity"].reason
+    assert reason.startswith("WTI oil price and Brent oil price are largely redundant")
+    assert {"oil_wti", "oil_brent"} <= {each.predictor for each in result.recommended.effects}
+    assert len(result.twin_alternatives) == 4
+
+
+def test_airline_predicts_both_scenarios():
+    analysis = example("airline")
+    slope = term(analysis.result.recommended, "sector_return").estimate
+    assert analysis.predictions.sector_return.tolist() == [0, 2]
+    assert analysis.predictions.value.diff()[1] == approx(2 * slope)
+
+
+def test_anscombe():
+    sets = {name: analysis.result for name, analysis in example("anscombe").items()}
+    causes = {name: result.diagnosis.causes for name, result in sets.items()}
+    assert causes == {"I": (), "II": ("linearity",), "III": ("outliers",), "IV": ("outliers",)}
+    assert "fail" not in statuses(sets["I"].declared).values()
+    assert len(sets["III"].recommended.set_aside) == 1
+    assert sets["IV"].verdict.effects == "unsound"
+    assert sets["IV"].declared.unusual_rows[0].leverage == approx(1)
