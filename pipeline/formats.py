@@ -22,7 +22,9 @@ def number(value: float, digits: int = 3) -> str:
 
 def quantity(value: float, unit: str = "", digits: int = 3) -> str:
     """A number with its unit: $183,000, 4.5% or 30 °F."""
-    return attach_unit(number(value, digits), unit)
+    written = number(value, digits)
+    in_cents = unit in CURRENCIES and written[-2:-1] == "."  # nobody writes $96.8
+    return attach_unit(decimals(value) if in_cents else written, unit)
 
 
 def attach_unit(written: str, unit: str) -> str:

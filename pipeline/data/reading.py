@@ -1,5 +1,6 @@
 """The config's columns in its sources: find them, and type them when they are wanted."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -83,6 +84,9 @@ def no_column(need: Need, sheets: list[Sheet]) -> ConfigError:
     known = listed((f"`{shortened(name)}`" for name in dict.fromkeys(names)), most=12)
     places = " or ".join(sheet.origin.place for sheet in sheets)
     hint = suggestion(need.name, names) or f"; the columns are {known}"
+    parts, header = [part.strip() for part in re.split(r"[,+]", need.name)], Header(names)
+    if "predictors" in need.key and all(part in header for part in parts):
+        hint = f"; write a list: [{', '.join(parts)}]"
     return ConfigError(f"no column `{need.name}`{hint} (in {places})", need.key)
 
 

@@ -27,7 +27,7 @@ from pipeline.report.document import (
     table,
 )
 from pipeline.report.own_charts import ranges_chart
-from pipeline.report.page import label_of, report_title
+from pipeline.report.page import covered, label_of, report_title
 from pipeline.report.phrases import is_clear, name_of, ranked, step_cell
 from pipeline.report.sections.answer import TRUST, too_few_rows, trust
 from pipeline.results import LEVELS, Effect, GroupDifference, Level, Result, Verdict
@@ -62,11 +62,11 @@ def overview_page(
         Section(
             "differences",
             "Differences",
-            [*_tests(differences), *figures(charts[0 if tall else 1 :])],
+            [*_tests(differences, common), *figures(charts[0 if tall else 1 :])],
         ),
         Section("groups", "The groups", _groups(by, groups, common)),
     ]
-    facts = [f"{counted(len(groups), 'group')} by {by}"]
+    facts = [*covered([each.data for each in results]), f"{counted(len(groups), 'group')} by {by}"]
     if results:
         facts.append(f"{counted(sum(result.data.rows_used for result in results), 'row')} used")
     return Page(
@@ -84,11 +84,10 @@ def overview_headline(groups: Sequence[Group], differences: Sequence[GroupDiffer
         return "Too few groups have an effect that can be trusted, so they cannot be compared."
     differing = [each for each in compared if each.differs]
     named = differing or compared
-    link = (
-        f"The link between {listed(dict.fromkeys(each.label for each in named), 3)} and {response}"
-    )
-    if len({each.label for each in named}) > 1:
-        link = f"How {listed(dict.fromkeys(each.label for each in named), 3)} go with {response}"
+    labels = list(dict.fromkeys(each.label for each in named))
+    link = f"The link between {labels[0]} and {response}"
+    if len(labels) > 1:
+        link = f"How {listed(labels, 3)} go with {response}"
     count = max(each.groups for each in named)
     which = f"the {count:,} groups" + ("" if count == len(groups) else " that can be compared")
     if not differing:
@@ -214,10 +213,19 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
     return [*note(said), *table(caption, columns, map(row, groups), MOST_LISTED_GROUPS)]
 
 
-def _tests(differences: Sequence[GroupDifference]) -> list[Part]:
+def _tests(
+    differences: Sequence[GroupDifference], common: list[tuple[Effect, Result]]
+) -> list[Part]:
+    names = {effect.predictor: name_of(effect) for effect, _ in common}
     answers = {True: "Yes", False: "Not clearly", None: "Cannot say"}
     rows = (
-        [each.label, answers[each.differs], f"{each.groups:,}", fixed(each.q), p_cell(each.p)]
+        [
+            names[each.predictor],
+            answers[each.differs],
+            f"{each.groups:,}",
+            fixed(each.q),
+            p_cell(each.p),
+        ]
         for each in differences
     )
     columns = [Column("Predictor"), Column("Differs"), *numbers("Groups", "Q", "p")]

@@ -1,6 +1,7 @@
 """One report: its head and its sections, in order."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 from pipeline.charts import Charts
@@ -47,9 +48,10 @@ def report_page(
 
 def report_title(config: Config, group: str | None = None) -> str:
     """It needs no data, so that a report which could not be made has one too."""
-    response, *predictors = (
-        label_of(term, config) for term in (config.response, *config.predictors)
-    )
+    # An interaction of the other predictors would add nothing to a title.
+    terms = config.predictors
+    main = [term for term in terms if ":" not in term or not {*term.split(":")} <= {*terms}]
+    response, *predictors = (label_of(term, config) for term in (config.response, *main))
     title = " ".join((config.title or f"{response} against {listed(predictors, 3)}").split())
     return title if group is None else f"{title}: {group}"
 
@@ -74,9 +76,19 @@ def summary_text(config: Config, result: Result, changes: Changes | None) -> str
     return "\n\n".join(paragraphs)
 
 
+def covered(summaries: Sequence[DataSummary]) -> list[str]:
+    """The period that the rows span, if they are in time."""
+    ends = [end for summary in summaries for end in summary.span or ()]
+    if len(summaries) > 1:
+        ends.sort(key=lambda end: (len(end), end))  # dates are year first, and counters are whole
+    return [f"Data from {_period(ends[0])} to {_period(ends[-1])}"] if ends else []
+
+
 def _facts(summary: DataSummary) -> list[str]:
-    period = ["Data from " + " to ".join(map(_period, summary.span))] if summary.span else []
-    return [*period, f"{summary.rows_used:,} of {counted(summary.rows_read, 'row')} used"]
+    return [
+        *covered([summary]),
+        f"{summary.rows_used:,} of {counted(summary.rows_read, 'row')} used",
+    ]
 
 
 def _period(label: str) -> str:

@@ -30,6 +30,16 @@ def step_cell(effect: Effect, result: Result) -> str:
     return f"+{step_of(effect, result)}"
 
 
+def is_trend(effect: Effect, result: Result) -> bool:
+    return effect.predictor == "trend" and not variable_of(effect, result).summary
+
+
+def rise_in(effect: Effect, result: Result) -> str:
+    if is_trend(effect, result):
+        return "the passing of time"
+    return f"a {'later' if variable_of(effect, result).is_year else 'rise in'} {effect.label}"
+
+
 def is_clear(effect: Effect) -> bool:
     return effect.claim in ("higher", "lower")
 
@@ -89,9 +99,9 @@ def link_sentence(group: list[Effect], result: Result, tail: str = "") -> str:
     effect, response = group[0], result.data.response
     if reverses(effect):
         parts = _parts(effect, response, f" in {response.label}")
-        return f"{_subject(effect, step_of(effect, result))} goes with {parts}{tail}."
-    subject = _subject(effect, "1%" if effect.elasticity else step_of(effect, result))
-    change, outcome = Change.of(effect, response), f"in {response.label} {scope_of(effect)}".strip()
+        return f"{_subject(effect, step_of(effect, result), result)} goes with {parts}{tail}."
+    subject = _subject(effect, "1%" if effect.elasticity else step_of(effect, result), result)
+    change, outcome = Change.of(effect, response), _outcome(effect, response)
     if is_clear(effect):
         return f"{subject} goes with {change.move()} {outcome}{change.likely()}{tail}."
     if change.ends is None:
@@ -111,10 +121,26 @@ def parts_sentence(effect: Effect, result: Result, follows_on: bool) -> str | No
     return f"The link with {effect.label} varies: {subject} goes with {parts}."
 
 
-def _subject(effect: Effect, step: str) -> str:
+def caveat_sentence(sharing: list[Effect]) -> str | None:
+    """The caveat of these effects, made to name them where it does not."""
+    caveat, names = sharing[0].caveat, listed(map(name_of, sharing))
+    if caveat is None or caveat.startswith(f"{names} "):
+        return caveat
+    if all(effect.claim == "withheld" for effect in sharing):
+        return f"No figure is given for {names}. {caveat}"
+    return f"Take care over {names}. {caveat}"
+
+
+def _subject(effect: Effect, step: str, result: Result) -> str:
+    if is_trend(effect, result):
+        return f"The passing of {step}"
     if effect.level is None:
         return f"An increase of {step} in {effect.label}"
     return f"For {effect.label}, “{effect.level}” rather than “{effect.reference}”"
+
+
+def _outcome(effect: Effect, response: Variable) -> str:
+    return f"in {response.label} {scope_of(effect)}".strip()
 
 
 def _category_sentence(levels: list[Effect], result: Result, tail: str) -> str:
@@ -134,7 +160,7 @@ def _category_sentence(levels: list[Effect], result: Result, tail: str) -> str:
     verb, span = ("differ", f"from {lowest} to {highest}") if clear[1:] else ("differs", lowest)
     return (
         f"{opening} {count} other categories of {first.label} {verb} clearly "
-        f"in {response.label}{tail}: {span}."
+        f"{_outcome(first, response)}{tail}: {span}."
     )
 
 
@@ -148,5 +174,6 @@ def _parts(effect: Effect, response: Variable, first_tail: str = "") -> str:
     for where, interval in parts:
         change = Change(interval, response)
         move = "no clear change" if change.spans_zero else change.move()
-        told.append(f"{move}{'' if told else first_tail} {where}")
+        place = f"where {effect.label} is {where}" if where.startswith("near ") else where
+        told.append(f"{move}{'' if told else first_tail} {place}")
     return listed(told) + (", at the extremes" if len(parts) < len(effect.parts) else "")

@@ -33,6 +33,12 @@ def test_a_misspelt_column_gets_its_key_and_a_suggestion(read, keys, key):
     assert caught.value.key == key
 
 
+@pytest.mark.parametrize("text", ["x, year", "x + year"])
+def test_predictors_written_without_brackets(read, text):
+    with pytest.raises(ConfigError, match=r"write a list: \[x, year\]"):
+        read(PANEL, predictors=text)
+
+
 def test_a_misspelt_file_gets_a_suggestion(tmp_path):
     (tmp_path / "date.csv").touch()
     with pytest.raises(DataError, match=r"no such file; did you mean `date\.csv`"):

@@ -132,6 +132,8 @@ def awkward(name):
             },
             {"predictors": ["x"]},
         ),
+        "twins": ({"x": x, "w": x + z / 200, "y": 50 + x + noise}, {}),
+        "in time": ({"month": months, "y": 50 + np.arange(n) + noise}, {"predictors": ["trend"]}),
         "imputed": (
             {"x": x, "z": np.where(level < 3, np.nan, z), "y": 9 + x + z + noise},
             {"missing": "impute", "models": {"short": {"predictors": ["x"]}}},
@@ -151,7 +153,18 @@ def awkward(name):
 
 AWKWARD = (
     *("plain", "no effect", "levels", "two levels", "log", "log-log", "turns", "interaction"),
-    *("exact", "three rows", "forty", "untreated", "walks", "seasonal", "imputed", "hostile"),
+    *(
+        "exact",
+        "three rows",
+        "forty",
+        "untreated",
+        "walks",
+        "seasonal",
+        "twins",
+        "in time",
+        "imputed",
+        "hostile",
+    ),
 )
 PAGES = (*EXAMPLES, *AWKWARD)
 

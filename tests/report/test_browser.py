@@ -75,6 +75,16 @@ def test_everything_can_be_read_without_javascript(visit):
     assert "script" not in [tag for tag, _ in written.tags]
 
 
+def test_print_is_dark_on_white_with_everything_unfolded(visit):
+    page = visit("flu", color_scheme="dark")
+    paper = "getComputedStyle(document.body).backgroundColor"
+    assert page.evaluate(paper) != "rgb(255, 255, 255)"
+    assert "Least squares" not in page.locator("body").inner_text()
+    page.emulate_media(media="print")
+    assert page.evaluate(paper) == "rgb(255, 255, 255)"
+    assert "Least squares" in page.locator("body").inner_text()
+
+
 @pytest.mark.parametrize(
     ("name", "viewport", "scheme"),
     [

@@ -12,6 +12,9 @@ from pipeline.results import Interval, Variable
     [
         (formats.number(2e5), "200,000"),
         (formats.number(-1.5e-16), "−1.5 × 10⁻¹⁶"),
+        (formats.quantity(96.83, "$"), "$96.83"),
+        (formats.quantity(1.5, "$ billion"), "$1.5 billion"),
+        (formats.listed("abc", joint="or"), "a, b or c"),
         (formats.precise(183456.7), "183,457"),
         (formats.precise(0.0421349), "0.04213"),
         (formats.decimals(-0.001), "0.00"),

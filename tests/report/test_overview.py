@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pipeline.pages import Group
-from tests.report.helpers import Reader, from_frame, grouped, overview, visible
+from tests.report.helpers import Reader, awkward, example, from_frame, grouped, overview, visible
 
 
 @cache
@@ -44,6 +44,16 @@ def test_no_group_at_all_has_a_result():
     text = text_of({}, [Group("West", None, None, "y never varies")])
     assert "No group has a current report." in text
     assert "trusted" not in text
+
+
+def test_each_level_of_a_category_is_named_in_the_comparison():
+    text = text_of({"A": awkward("two levels"), "B": awkward("two levels")})
+    assert "pool: yes Not clearly 2" in text
+
+
+def test_the_head_gives_the_period_of_all_the_groups():
+    text = text_of({"A": example("flu"), "B": awkward("seasonal")})
+    assert "Data from January 2000 to December 2024" in text
 
 
 def test_anscombe_links_to_every_set_and_quotes_no_slope_for_the_fourth():

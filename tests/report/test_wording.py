@@ -33,12 +33,14 @@ def with_verdict(report, level, *reasons):
         ("two levels", r"“yes” rather than “no” goes with a rise of [23]\.\d+ in y \(likely"),
         ("log", r"a rise of 10\.[4-6]\d*% in y"),  # e to the 0.1 is 1.105
         ("log-log", r"An increase of 1% in x goes with a rise of 0\.(79|80)\d*% in y"),
-        ("turns", r"changes direction.* a fall of .* near 1\.\d+ and a rise of .* near 9"),
+        ("turns", r"changes direction.* a fall of .* x is near 1\.\d+ and a rise .* near 9"),
         ("interaction", r"a rise of 5\.\d+ in y on average .*other things equal"),
         ("exact", r"An exact formula ties y to x\. $"),
         ("three rows", r"too few rows to say what goes with y"),
         ("forty", r"There are also links with x\d, x\d, x\d and \d\d more\."),
         ("untreated", r"appears to go with"),
+        ("twins", r"together appear to go with y, but no single one stands out"),
+        ("in time", r"The passing of 100 months goes with a rise of (99\.9|100\.0)\d* in y"),
         ("walks", r"No finding: y and x merely trend together"),
     ],
 )
@@ -79,8 +81,16 @@ def test_a_withheld_effect_is_quoted_nowhere_in_the_answer_or_the_effects():
 def test_a_caveat_softens_the_headline_and_is_said_once():
     report = with_effect(awkward("plain"), caveat="It may stand in for the season.")
     assert headline(report.result) == "A rise in x appears to go with a rise in y."
-    assert "It may stand in for the season." in report.answer
+    assert "Take care over x. It may stand in for the season." in report.answer
     assert report.text.count("It may stand in for the season.") == 1
+
+
+def test_one_clear_effect_in_a_model_no_better_than_chance_is_softened():
+    report = awkward("interaction")
+    model = report.result.recommended
+    result = replace(report.result, recommended=replace(model, fit=replace(model.fit, f_p=0.3)))
+    assert "appears to go" in headline(result)
+    assert "fluke" in Report(report.config, result, report.charts).answer
 
 
 def test_an_unsound_verdict_silences_even_a_clear_effect():

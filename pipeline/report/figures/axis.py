@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import dates
 from matplotlib.ticker import MaxNLocator
 
-from pipeline.formats import CURRENCIES, quantity
+from pipeline.formats import CURRENCIES, attach_unit, number, quantity
 from pipeline.report.cells import with_unit
 
 PADDING = 0.04
@@ -80,9 +80,9 @@ def _number_labels(ticks: list[float], unit: str) -> list[str]:
     largest = max(map(abs, ticks), default=0)
     _, size, suffix = next((each for each in LARGE if each[0] <= largest < 1e15), (0, 1, ""))
     ticks = [0 if abs(tick) < 1e-9 * largest else tick for tick in ticks]
-    if unit == "%":
+    if unit == "%" or not suffix:
         return [quantity(tick, unit, 13) for tick in ticks]
-    return [quantity(tick / size, unit, 13) + (suffix if tick else "") for tick in ticks]
+    return [attach_unit(number(tick / size, 13), unit) + (suffix if tick else "") for tick in ticks]
 
 
 def _date_ticks(low: float, high: float) -> Sequence[float]:

@@ -30,7 +30,10 @@ class Marks:
             "ranges": self.ranges,
         }
         for kind, draw in back_to_front.items():
-            for layer in self.layers:
+            # A model that fits well would hide the line of the data.
+            for layer in sorted(
+                self.layers, key=lambda each: (each.kind, each.role) == ("line", "data")
+            ):
                 if layer.kind == kind:
                     draw(layer)
         taken: list[Box] = []
@@ -96,15 +99,13 @@ class Marks:
     def line(self, layer: Layer) -> None:
         x, y = self.at(layer.x, layer.y)
         thickness = 1.3 if layer.role in ("data", "guide") else 2.2 if len(x) <= 200 else 1.3
-        self.sheet.line(x, y, COLOURS[layer.role], thickness, is_dashed(layer, self.layers))
+        self.sheet.line(x, y, COLOURS[layer.role], thickness, is_lesser(layer, self.layers))
 
     def ranges(self, layer: Layer) -> None:
         colour, (x, y) = COLOURS[layer.role], self.at(layer.x, layer.y)
         (x0, y0), (x1, y1) = self.at(layer.x, layer.lower), self.at(layer.x, layer.upper)
         self.sheet.strokes((x0, y0), (x1, y1), colour, 2)
-        self.sheet.dots(x, y, colour, 8)
-        if layer.role in ("guide", "declared"):
-            self.sheet.dots(x, y, PAPER, 4.5)
+        estimates(self.sheet, x, y, layer, self.layers)
 
     def names(self, layer: Layer, taken: list[Box]) -> None:
         """Put each name beside its point, where it covers no other name."""
@@ -138,15 +139,29 @@ def rings(sheet: Sheet, x: np.ndarray | float, y: np.ndarray | float, size: floa
     sheet.dots(x, y, PAPER, size / 2 - 0.5)
 
 
+def estimates(
+    sheet: Sheet, x: np.ndarray | float, y: np.ndarray | float, layer: Layer, layers: list[Layer]
+) -> None:
+    """The marks of a range: hollow for the lesser of two kinds, and edged among the data."""
+    size = 8
+    if any(each.kind == "points" for each in layers):
+        size = 10
+        sheet.dots(x, y, PAPER, size + 3)
+    sheet.dots(x, y, COLOURS[layer.role], size)
+    if is_lesser(layer, layers):
+        sheet.dots(x, y, PAPER, size - 3.5)
+
+
 def is_overlaid(layer: Layer, layers: list[Layer]) -> bool:
     """A model's points among the data's are dashes, so that colour is not the only difference."""
     among_data = any(each.kind == "points" and each.role == "data" for each in layers)
     return among_data and layer.role in ("declared", "recommended")
 
 
-def is_dashed(layer: Layer, layers: list[Layer]) -> bool:
-    overlaid = any(each.kind == "line" and each.role == "recommended" for each in layers)
-    return layer.kind != "line" or layer.role == "guide" or (layer.role == "declared" and overlaid)
+def is_lesser(layer: Layer, layers: list[Layer]) -> bool:
+    """A guide, or the declared model beside the recommended one: drawn dashed or hollow."""
+    outranked = any((each.kind, each.role) == (layer.kind, "recommended") for each in layers)
+    return layer.role == "guide" or (layer.role == "declared" and outranked)
 
 
 def key(sheet: Sheet, x: float, y: float, layer: Layer, layers: list[Layer]) -> None:
@@ -163,8 +178,6 @@ def key(sheet: Sheet, x: float, y: float, layer: Layer, layers: list[Layer]) -> 
         sheet.dots(x + 11, y, colour, 7)
     elif layer.kind == "ranges":
         sheet.line(*ends, colour, 2)
-        sheet.dots(x + 9, y, colour, 8)
-        if layer.role in ("guide", "declared"):
-            sheet.dots(x + 9, y, PAPER, 4.5)
+        estimates(sheet, x + 9, y, layer, layers)
     else:
-        sheet.line(*ends, colour, 1.8, is_dashed(layer, layers))
+        sheet.line(*ends, colour, 1.8, layer.kind != "line" or is_lesser(layer, layers))

@@ -8,16 +8,20 @@ from pipeline.formats import listed
 from pipeline.report.document import Part, Text, Trust, badge, figures
 from pipeline.report.phrases import (
     by_predictor,
+    caveat_sentence,
     has_several_predictors,
     is_clear,
     link_sentence,
     reverses,
+    rise_in,
     shows_link,
     stated,
 )
 from pipeline.results import Effect, Level, Reason, Result
 
 TRUST = {"sound": "Yes", "caution": "With caution", "unsound": "No"}
+CALENDAR_REMEDIES = {"season", "trend", "shift"}
+NO_FINDING = "Over the whole period the series merely trend together, which is no finding."
 MOST_OPEN_REASONS = 2  # more would push the second verdict off a phone's first screen
 
 
@@ -40,13 +44,19 @@ def headline(result: Result) -> str:
         return f"There are too few rows to say what goes with {response}."
     if result.recommended.fit.exact and not _nothing_stated(result):
         return f"An exact formula ties {response} to {listed(labels, 3) or 'its predictors'}."
+    if _only_together(result):
+        claim = (
+            f"the predictors together appear to go with {response}, but no single one stands out"
+        )
+        return _sentence(claim, result)
     if _merely_trend(result):
         others = labels[0] if len(labels) == 1 else "the predictors"
         return f"No finding: {response} and {others} merely trend together."
     if _nothing_stated(result):
         return f"These data cannot show reliably what goes with {response}."
     if (lost := _lost_link(result)) and "season" in result.recommended.remedies:
-        return _sentence(f"{_claim([lost], response, sure=False)}, but that may only be the season")
+        claim = _claim([lost], result, sure=False)
+        return _sentence(f"{claim}, but that may only be the season", result)
     unclear = [group[0].label for group in by_predictor(stated(result))]
     others = listed(unclear, joint="or")
     if len(unclear) > 2:
@@ -119,6 +129,21 @@ def _apart_from_trend(result: Result) -> str:
     return "with the trend taken out"
 
 
+def _beats_chance(result: Result) -> bool:
+    """Whether the model as a whole explains more than chance would."""
+    p = result.recommended.fit.f_p
+    return p is None or p < 1 - result.confidence
+
+
+def _only_together(result: Result) -> bool:
+    """Predictors that move in step can each look idle while together they explain much."""
+    overlap = result.recommended.assumptions["collinearity"].status in ("caution", "fail")
+    # Terms that a remedy added could be what beats chance.
+    own_terms = not CALENDAR_REMEDIES & set(result.recommended.remedies)
+    judged = not _nothing_stated(result) and not _linked(result)
+    return overlap and own_terms and judged and _beats_chance(result)
+
+
 def _lost_link(result: Result) -> Effect | None:
     """A link that is clear in the declared model, as in its picture, but not after the remedies."""
     declared = {effect.predictor: effect for effect in result.declared.effects}
@@ -128,16 +153,16 @@ def _lost_link(result: Result) -> Effect | None:
 
 def _finding(top: list[Effect], result: Result) -> str:
     sure = result.verdict.effects == "sound" and not any(each.caveat for each in top)
-    claim = _claim(top, result.data.response.label, sure)
-    return _sentence(f"{_apart_from_trend(result)}, {claim}" if _merely_trend(result) else claim)
+    return _sentence(_claim(top, result, sure and _beats_chance(result)), result)
 
 
-def _sentence(words: str) -> str:
+def _sentence(claim: str, result: Result) -> str:
+    words = f"{_apart_from_trend(result)}, {claim}" if _merely_trend(result) else claim
     return f"{words[0].upper()}{words[1:]}."
 
 
-def _claim(top: list[Effect], response: str, sure: bool) -> str:
-    effect = top[0]
+def _claim(top: list[Effect], result: Result, sure: bool) -> str:
+    effect, response = top[0], result.data.response.label
     goes = "goes" if sure else "appears to go"
     if len(top) > 1:
         return f"a difference in {effect.label} {goes} with a difference in {response}"
@@ -147,14 +172,16 @@ def _claim(top: list[Effect], response: str, sure: bool) -> str:
     if effect.level is not None:
         return f"for {effect.label}, “{effect.level}” {goes} with {effect.claim} {response}"
     move = "rise" if effect.claim == "higher" else "fall"
-    return f"a rise in {effect.label} {goes} with a {move} in {response}"
+    return f"{rise_in(effect, result)} {goes} with a {move} in {response}"
 
 
 def _on_a_finding(top: list[Effect], result: Result) -> list[str | None]:
     tail = ", other things equal" if has_several_predictors(result) else ""
-    said = [link_sentence(top, result, tail), top[0].caveat]
+    said = [link_sentence(top, result, tail), caveat_sentence(top)]
     if _merely_trend(result):
-        said.append("Over the whole period the series merely trend together, which is no finding.")
+        said.append(NO_FINDING)
+    elif has_several_predictors(result) and not _beats_chance(result):
+        said.append("It may be a fluke: taken together, the predictors do no better than chance.")
     elif others := [group[0].label for group in _linked(result)[1:]]:
         links = "are also links" if others[1:] else "is also a link"
         said.append(f"There {links} with {listed(others, 4)}.")
@@ -162,6 +189,9 @@ def _on_a_finding(top: list[Effect], result: Result) -> list[str | None]:
 
 
 def _on_no_finding(result: Result) -> list[str | None]:
+    if _only_together(result):
+        why = "They move so closely in step that these rows cannot tell which of them matters."
+        return [why, NO_FINDING if _merely_trend(result) else None]
     if _merely_trend(result) and not too_few_rows(result):
         drift = "Series that drift over time look closely linked even when they are unrelated."
         if _nothing_stated(result) or _linked(result):
@@ -173,7 +203,7 @@ def _on_no_finding(result: Result) -> list[str | None]:
         return []
     groups = by_predictor(stated(result))
     only = groups[0] if len(groups) == 1 else []
-    said = [link_sentence(only, result), only[0].caveat] if only else []
+    said = [link_sentence(only, result), caveat_sentence(only)] if only else []
     if not (lost := _lost_link(result)):
         return [*said, "A link may still exist; these rows do not show one."]
     if "season" in result.recommended.remedies:

@@ -54,6 +54,11 @@ GLOSSARY = {
         "The share of the response's variation that the model accounts for. A high R² does not "
         "make a model right. Adjusted R² charges for each extra term."
     ),
+    "MAE, RMSE and interval score": (
+        "MAE is the average size of a miss, and RMSE is an average that gives large misses more "
+        "weight. The interval score is a range's width plus a penalty for each value outside it. "
+        "For all three, lower is better."
+    ),
     "AIC and BIC": "Scores that weigh fit against complexity. On the same rows, lower is better.",
     "Leverage and influence": (
         "A row has leverage when its predictors are unusual, and influence when leaving it out "

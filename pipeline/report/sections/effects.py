@@ -24,6 +24,7 @@ from pipeline.report.document import (
 from pipeline.report.own_charts import ranges_chart
 from pipeline.report.phrases import (
     by_predictor,
+    caveat_sentence,
     has_several_predictors,
     is_clear,
     link_sentence,
@@ -78,7 +79,6 @@ def _introduction(result: Result) -> list[Part]:
 
 def _findings(result: Result) -> Iterator[str]:
     """What the answer has not said, the weightiest first."""
-    told = {*sentences(result), *(reason.text for reason in result.verdict.effects_reasons)}
     groups, top = by_predictor(stated(result)), headline_effects(result)
     linked = list(filter(shows_link, groups))
     for group in linked[:MOST_SENTENCES]:
@@ -95,32 +95,28 @@ def _findings(result: Result) -> Iterator[str]:
     unclear = [group[0] for group in groups if not shows_link(group)]
     if unclear and linked:
         labels = listed((effect.label for effect in unclear), joint="or")
-        yield f"The data show no clear link with {labels}."
-    yield from _caveats(result, told)
+        yield f"With the others held equal, there is no clear link with {labels}."
+    yield from _caveats(result)
 
 
-def _caveats(result: Result, told: set[str]) -> Iterator[str]:
-    """Each caveat once, with the effects that share it."""
+def _caveats(result: Result) -> Iterator[str]:
+    """Each caveat once, with the effects that share it, unless the first screen gave it."""
+    told = {*sentences(result), *(reason.text for reason in result.verdict.effects_reasons)}
     sharing: dict[str, list[Effect]] = {}
-    top = headline_effects(result)
     for effect in ranked(result):
-        if effect.caveat and (effect.caveat not in told or (top and effect not in top)):
+        if effect.caveat and effect.caveat not in told:
             sharing.setdefault(effect.caveat, []).append(effect)
-    for caveat, those in sharing.items():
-        names = listed(map(name_of, those))
-        if all(effect.claim == "withheld" for effect in those):
-            yield f"No figure is given for {names}. {caveat}"
-        elif all(effect.label in caveat for effect in those):
-            yield from [caveat] if caveat not in told else []
-        else:
-            yield f"Take care over {names}. {caveat}"
+    for those in sharing.values():
+        if (sentence := caveat_sentence(those)) and sentence not in told:
+            yield sentence
 
 
 def _across_range(effect: Effect, result: Result) -> str | None:
     if effect.typical is None or reverses(effect) or "differences" in result.recommended.remedies:
         return None
     variable = variable_of(effect, result)
-    if not variable.summary:  # a date or a trend, whose values are no quantity
+    # A date or a trend has no summary, and a predictor with two values has only its one step.
+    if not variable.summary or effect.over_range == effect.per_step:
         return None
     low, high = (measured(end, variable) for end in effect.typical)
     span, change = (
@@ -184,6 +180,8 @@ def _chart(result: Result) -> list[Chart]:
     if any(effect.level is not None for effect in shown):
         caption.append("A category is compared with its reference.")
     caption.append("Whiskers give the likely range.")
+    if "differences" in result.recommended.remedies:
+        caption.append("This only ranks them, since the model describes short-run changes.")
     if len(shown) < len(every):
         caption.append(f"Shown: {len(shown)} of {len(every):,} effects, by weight.")
     rows = [(name_of(each), each.over_range, is_clear(each)) for each in shown]

@@ -42,7 +42,7 @@ def _rows(model: Model, name: str, result: Result) -> list[Part]:
         ]
         for each in found
     )
-    columns = [Column("Row"), *numbers("Row number", "Actual", "Fitted"), Column("Why", "prose")]
+    columns = [Column("Row"), *numbers("Row number", "Actual", "Fitted"), Column("Why")]
     caption = with_unit(response.label, response.unit)
     caption += ", the most influential row first" if found[1:] else " in that row"
     return [

@@ -40,7 +40,7 @@ def _told(trial: Trial, result: Result) -> list[str]:
     if result.recommended.fit.exact:
         return ["The formula gave every value, to within rounding."]
     response, miss = result.data.response, trial.worst_miss
-    ours, naive = (amount(score.rmse, response.unit) for score in (trial.recommended, trial.naive))
+    ours, naive = (amount(score.mae, response.unit) for score in (trial.recommended, trial.naive))
     comparison = f"{share(min(trial.gain, 0.999))} less than"
     if trial.gain < LEAST_GAIN:
         comparison = "worse than" if trial.gain < -LEAST_GAIN else "no better than"
@@ -48,7 +48,7 @@ def _told(trial: Trial, result: Result) -> list[str]:
     predicted, actual = (measured(each, response, digits) for each in (miss.predicted, miss.actual))
     row = f"row {miss.id}" if miss.id.isdigit() and not result.data.span else miss.id
     return [
-        f"The typical miss was {ours}, {comparison} the {naive} from a naive guess "
+        f"The average miss was {ours}, {comparison} the {naive} from a naive guess "
         f"({result.validation.naive_guess}).",
         *_coverage(trial, result),
         f"The worst miss was for {row}: {predicted} predicted, {actual} in fact.",
@@ -76,13 +76,12 @@ def _scores(trial: Trial, result: Result) -> list[Part]:
     rows = (
         [
             name,
-            figure(each.rmse, 3),
-            figure(each.mae, 3),
+            *(figure(size, 3) for size in (each.mae, each.rmse)),
             share(each.coverage),
-            figure(each.width, 3),
+            *(figure(size, 3) for size in (each.width, each.interval_score)),
         ]
         for name, each in {**scores, "Naive guess": trial.naive}.items()
     )
-    titles = ("Typical miss (RMSE)", "Mean miss (MAE)", "Inside range", "Width of range")
+    titles = ("Average miss (MAE)", "RMSE", "Inside range", "Width of range", "Interval score")
     response = with_unit(result.data.response.label, result.data.response.unit)
     return table(f"Misses in {response} on unseen rows", [Column("Model"), *numbers(*titles)], rows)
