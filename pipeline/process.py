@@ -40,6 +40,15 @@ def set_up(out: Path | None, verbose: bool) -> None:
         warnings.simplefilter("ignore")
         logging.disable()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = _repeat_lost_stop
+
+
+def _repeat_lost_stop(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception that lands in a finaliser, and with it a request to stop."""
+    if lost.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, os.kill, (os.getpid(), signal.SIGTERM)).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def _home_is_writable() -> bool:

@@ -85,5 +85,8 @@ def _impossible(fit: Fit) -> str | None:
             name = naming.label(outcome, fit.sample)
             what = f"a value {side} {naming.value(outcome, limit, fit.sample)}"
             what = "a negative value" if (side, limit) == ("below", 0) else what
-            return f"For {counted(count, 'row')} the model gives {what} of {name}, which is impossible."
+            return (
+                f"For {counted(count, 'row')} the model gives {what} of {name}, which "
+                "is impossible."
+            )
     return None

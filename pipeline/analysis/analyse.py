@@ -23,7 +23,7 @@ from pipeline.analysis.spec import ModelSpec, read_spec
 from pipeline.analysis.twins import twin_alternatives
 from pipeline.analysis.validation import Validated, validate
 from pipeline.analysis.verdict import judge
-from pipeline.charts import Charts, Role
+from pipeline.charts import Chart, Charts, Role
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
 from pipeline.errors import DataError, TooFewRowsError
@@ -201,14 +201,15 @@ def _charts(
     owner = {
         e.predictor: e.predictor.removesuffix(f"[{e.level}]") for e in result.recommended.effects
     }
-    ranked = [by_name[name] for name in dict.fromkeys([*map(owner.get, result.leading), *by_name])]
+    leading = [owner[name] for name in result.leading]
+    ranked = [by_name[name] for name in dict.fromkeys([*leading, *by_name])]
     scattered = ranked[0 if refitted else 1 :][:MOST_SCATTER_PLOTS]
     data = [
         pictures.link_chart(f"scatter-{n}", v, declared, None) for n, v in enumerate(scattered, 1)
     ]
     if sample.timeline:
         data.append(pictures.time_chart(models))
-    remedy = ()
+    remedy: tuple[Chart, ...] = ()
     if refitted and not recommended.fit.solution.exact:
         remedy = (plotting.residuals_chart(recommended.fit, "residuals-after", "recommended"),)
     ran = ((check, diagnosed.before[check.id]) for check in CHECKS)

@@ -56,8 +56,8 @@ def _shift(fit: Fit, term: Term, control: Term) -> ControlShift:
         return inference.interval(inference.fit.coefficients[at], se)
 
     alone, controlled = estimate(term), estimate(term, control)
-    labels = (naming.label(each, fit.sample) for each in (term, control))
-    return ControlShift(term.text, *labels, alone, controlled, _change(alone, controlled))
+    label, other = (naming.label(each, fit.sample) for each in (term, control))
+    return ControlShift(term.text, label, other, alone, controlled, _change(alone, controlled))
 
 
 def _change(

@@ -78,7 +78,8 @@ class Design:
         if self.width > MAX_COLUMNS or self.width * len(self.basis) > MAX_CELLS:
             widest = max(self.terms, key=lambda t: self.slices[t].stop - self.slices[t].start)
             raise DataError(
-                f"the model needs {self.width:,} coefficients on {len(self.basis):,} rows, past the "
+                f"the model needs {self.width:,} coefficients on {len(self.basis):,} "
+                "rows, past the "
                 f"limit of {MAX_COLUMNS:,} coefficients or {MAX_CELLS:,} cells; the widest term is "
                 f"`{widest.text}`: if it names rows, move it from `predictors` to `id`"
             )

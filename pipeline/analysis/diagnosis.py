@@ -67,7 +67,8 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
     notes = []
     if chosen.rows_searched < len(declared.whole):
         notes.append(
-            f"The search for a remedy used a seeded sample of {counted(chosen.rows_searched, 'row')}. "
+            "The search for a remedy used a seeded sample of "
+            f"{counted(chosen.rows_searched, 'row')}. "
             "Every estimate and test uses all the rows."
         )
     summary = Diagnosis(
@@ -155,7 +156,10 @@ def _rejected(chosen: Recommendation) -> tuple[Treatment, ...]:
             outcome = "It gains too little to be worth the added complexity."
             if gain > 0:
                 narrower = percent(-np.expm1(-gain / chosen.rows_searched))
-                outcome = f"Alone it narrows the errors by about {narrower}, but what was chosen does better."
+                outcome = (
+                    f"Alone it narrows the errors by about {narrower}, but what was chosen "
+                    "does better."
+                )
             cause = move.cause if move.cause != SCALE else chosen.path.scale_cures
             rejected[move.action] = Treatment(move.remedy, cause, move.action, move.fixes, outcome)
     return tuple(rejected.values())[:MOST_REJECTED]

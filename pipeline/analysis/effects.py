@@ -22,7 +22,8 @@ Settings = dict[str, dict[Term, float]]  # by their description
 def effects(
     inference: Inference, variables: tuple[Term, ...], detailed: bool = True
 ) -> list[Effect]:
-    fit, found = inference.fit, []
+    fit = inference.fit
+    found: list[Effect] = []
     for variable in variables:
         terms = [term for term in fit.spec.terms if variable in variables_of(term)]
         if any(fit.solution.kept[fit.design.slices[term]].any() for term in terms):

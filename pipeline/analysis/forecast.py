@@ -42,7 +42,7 @@ def forecast(inference: Inference, rows: Sample) -> Forecast:
     below, above = _multipliers(inference, periods)
     value, low, high = map(fit.scale.back, (centre, centre + below * sd, centre + above * sd))
     if fit.spec.variance or fit.spec.intervals == "empirical":
-        # These follow the real errors, which stop at the limits. A textbook interval stays as it is.
+        # These follow the real errors, which stop at the limits. A textbook interval does not.
         least, most = limits(fit)
         if not fit.memory:  # a series in time may well grow past all that it has been
             high = fit.scale.back_gently(centre + above * sd, np.maximum(centre + sd, fit.y.max()))

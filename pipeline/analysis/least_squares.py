@@ -171,21 +171,26 @@ def solve(x: np.ndarray, y: np.ndarray) -> Solution:
 
 def _solve_by_qr(x: np.ndarray, y: np.ndarray, length: np.ndarray, kept: np.ndarray) -> Solution:
     parts = (np.column_stack([x[rows] / length, y[rows]]) for rows in chunks(len(y)))
-    reduced = np.vstack([np.linalg.qr(part, mode="r") for part in parts])
+    reduced = np.vstack([triangular(part) for part in parts])
     while True:  # of two columns that repeat each other, the later one goes
-        triangle = np.linalg.qr(reduced[:, np.r_[kept, True]], mode="r")
+        triangle = triangular(reduced[:, np.r_[kept, True]])
         rank, diagonal = int(kept.sum()), np.abs(np.diag(triangle))
         weak = np.flatnonzero(np.r_[diagonal, np.zeros(rank)][:rank] < REDUNDANT)
         if not len(weak):
             break
         kept[np.flatnonzero(kept)[weak[0]]] = False
-        reduced = np.linalg.qr(reduced, mode="r")
+        reduced = triangular(reduced)
     root, coefficients = np.zeros((len(kept), rank)), np.zeros(len(kept))
     if rank:
         square = triangle[:rank, :rank]
         root[kept] = lapack.dtrtri(square)[0] / length[kept, None]
         coefficients[kept] = lapack.dtrtrs(square, triangle[:rank, rank])[0] / length[kept]
     return Solution(x, y, kept, root, coefficients, y - x @ coefficients)
+
+
+def triangular(columns: np.ndarray) -> np.ndarray:
+    """R of the QR factorisation."""
+    return np.asarray(np.linalg.qr(columns, mode="r"))
 
 
 def standardise(values: np.ndarray) -> np.ndarray:

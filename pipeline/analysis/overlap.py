@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline.analysis.design import factors
+from pipeline.analysis.least_squares import triangular
 from pipeline.analysis.model import Fit
 from pipeline.analysis.spec import is_calendar, variables_of
 from pipeline.config.terms import Term
@@ -57,11 +58,11 @@ def overlap(fit: Fit) -> Overlap:
 def _inflation(factor: np.ndarray, own: dict[Term, np.ndarray]) -> dict[Term, float]:
     if len(own) < 2:
         return dict.fromkeys(own, 1.0)
-    triangle = np.linalg.qr(factor[:, np.concatenate(list(own.values()))], mode="r")
+    triangle = triangular(factor[:, np.concatenate(list(own.values()))])
     inverse, found, start = np.linalg.inv(triangle), {}, 0
     for term, at in own.items():
         part = slice(start, start := start + len(at))
         blocks = (triangle[:, part], inverse[part].T)
-        logs = sum(np.log(np.abs(np.diag(np.linalg.qr(b, mode="r")))).sum() for b in blocks)
+        logs = sum(np.log(np.abs(np.diag(triangular(b)))).sum() for b in blocks)
         found[term] = float(np.exp(min(2 * logs, 700)))
     return found

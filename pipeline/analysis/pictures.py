@@ -35,7 +35,7 @@ def link_chart(
         jitter = np.random.default_rng(0).uniform(-0.25, 0.25, int(shown.sum()))
         layers = [plotting.points(np.searchsorted(grid, x[shown]) + jitter, y[shown])]
     else:
-        grid = np.linspace(*sample.percentiles(variable)[[0, 100]], GRID)
+        grid = np.linspace(x.min(), x.max(), GRID)
         layers = [plotting.points(plotting.axis_values(variable, x, sample), y)]
     layers += _model_layers(declared, variable, grid, "declared", with_bands=not recommended)
     confidence = percent(sample.config.confidence, 3)
@@ -46,7 +46,10 @@ def link_chart(
         if not levels:
             along = plotting.axis_values(variable, tested.value(variable), sample)
             layers.append(plotting.points(along, fitted, "recommended", NAMES["recommended"]))
-            caption += " The recommended model also uses the date, so it gives a mark for each row, not a line."
+            caption += (
+                " The recommended model also uses the date, so it gives a mark for each "
+                "row, not a line."
+            )
     elif recommended:
         layers += _model_layers(recommended, variable, grid, "recommended", with_bands=True)
     if len(fit.spec.variables) > 1:
@@ -164,7 +167,8 @@ def forecast_charts(
     chart = Chart(
         "forecast",
         f"{name}: the recent past and the forecast",
-        f"Each whisker is the range that should hold {percent(sample.config.confidence, 3)} of outcomes.",
+        f"Each whisker is the range that should hold {percent(sample.config.confidence, 3)} "
+        "of outcomes.",
         plotting.time_label(sample),
         name,
         (

@@ -58,7 +58,8 @@ def local_average(x: np.ndarray, y: np.ndarray, role: Role) -> Layer:
     """Straight lines fitted near each of a few places, as lowess does, on a sample of the rows."""
     shown = spread_out(len(x), 5_000)
     x, y = x[shown], y[shown]
-    places = np.linspace(*np.quantile(x, [0.01, 0.99]), 25)
+    first, last = np.quantile(x, [0.01, 0.99])
+    places = np.linspace(first, last, 25)
     offsets = (x - places[:, None]) / (np.ptp(x) or 1)
     reach = np.quantile(np.abs(offsets), 0.7 if len(x) < 200 else 0.35, axis=1, keepdims=True)
     weights = np.exp(-2.5 * (offsets / (reach + 1e-9)) ** 2)

@@ -45,7 +45,9 @@ def predict(recommended: Inference, declared: Inference, asked: Sample) -> Predi
     first = tuple(
         Prediction(
             _written(inputs.iloc[at], asked),
-            *(finite(values[at]) for values in vars(found).values()),
+            finite(found.value[at]),
+            finite(found.low[at]),
+            finite(found.high[at]),
             note=notes[at],
             declared=_interval(rival, at),
         )

@@ -18,7 +18,8 @@ CRITICAL_5_PERCENT = -2.86  # Dickey and Fuller's, with a constant
 # For one series with a trend, or the residuals of 1 to 6 with a constant: the range of the
 # statistic, where the two polynomials for its normal score meet, and those polynomials.
 MACKINNON = {
-    "trend": (-16.18, 0.7, -2.89, (3.2512, 1.6047, 0.049588), (2.5261, 0.61654, -0.37956, -0.060285)),
+    "trend":
+       (-16.18, 0.7, -2.89, (3.2512, 1.6047, 0.049588), (2.5261, 0.61654, -0.37956, -0.060285)),
     1: (-18.83, 2.74, -1.61, (2.1659, 1.4412, 0.038269), (1.7339, 0.93202, -0.12745, -0.010368)),
     2: (-18.86, 0.92, -2.62, (2.92, 1.5012, 0.039796), (2.1945, 0.64695, -0.29198, -0.042377)),
     3: (-23.48, 0.55, -3.13, (3.4699, 1.4856, 0.03164), (2.5893, 0.45168, -0.36529, -0.050074)),

@@ -67,7 +67,7 @@ def validate(declared: Fit, asked: Sample | None) -> Validated:
         None,
         GUESSES[guess],
         _trial(holdout, splits.holdout_method, sample, guess),
-        folds and _trial(folds, splits.folds_method, sample, guess),
+        _trial(folds, splits.folds_method, sample, guess) if folds else None,
         tuple(notes),
     )
     return Validated(summary, both)

@@ -61,7 +61,7 @@ def _remaining(diagnosed: Diagnosed, which: int) -> Iterator[Reason]:
             and (name != "normality" or spec.intervals == "normal")
         ):
             ending = "and no remedy fully treats that" if tried else "and remedies are turned off"
-            yield Reason(levels[which], f"{fault}, {ending}.", name)  # type: ignore[arg-type]
+            yield Reason(levels[which], f"{fault}, {ending}.", name)
 
 
 def _on_effects(diagnosed: Diagnosed, declared: Fit, model: Model) -> Iterator[Reason]:
@@ -71,7 +71,10 @@ def _on_effects(diagnosed: Diagnosed, declared: Fit, model: Model) -> Iterator[R
         yield Reason("unsound", flaw[1], flaw[0])
         return
     if fit.solution.exact:
-        text = "The fit is exact, which usually means that the response is computed from the predictors."
+        text = (
+            "The fit is exact, which usually means that the response is computed from "
+            "the predictors."
+        )
         reasons.append(Reason("caution", text))
     if "stationarity" in summary.causes:
         spec = declared.spec
@@ -104,7 +107,10 @@ def _on_effects(diagnosed: Diagnosed, declared: Fit, model: Model) -> Iterator[R
     reasons += _standing_cautions(diagnosed)
     clear = any(effect.claim in ("higher", "lower") for effect in model.effects)
     if clear and len(model.effects) > 1 and (model.fit.f_p or 0) > 1 - sample.config.confidence:
-        text = "Together the predictors explain no more than chance would, so one that stands out may be a fluke."
+        text = (
+            "Together the predictors explain no more than chance would, so one that stands out "
+            "may be a fluke."
+        )
         reasons.append(Reason("caution", text))
     if sample.distinct(fit.spec.outcome) == 2:
         reasons.append(

@@ -95,7 +95,7 @@ def test_what_cannot_be_fitted_is_explained(change, keys, error, words):
 
 def test_an_id_used_as_a_category_is_refused():
     table = noisy_line(3000).assign(name=lambda t: "n" + t.index.astype(str))
-    with pytest.raises(DataError, match="`name`.*move it from `predictors` to `id`"):
+    with pytest.raises(DataError, match=r"`name`.*move it from `predictors` to `id`"):
         run(table, predictors=["x", "name"])
 
 

@@ -46,7 +46,10 @@ def run(fit: Fit) -> Evidence:
             f"{naming.labels(found.twins, sample)} are largely redundant: they move almost in step."
         )
         return fact("fail", size, tests, f"That makes the ranges of their effects up to {wider}.")
-    size = f"Overlap with the other predictors makes the range for {naming.label(worst, sample)} {wider}."
+    size = (
+        "Overlap with the other predictors makes the range for "
+        f"{naming.label(worst, sample)} {wider}."
+    )
     if found.real[worst] >= CAUTION:
         return fact("fail" if found.real[worst] >= TWINS else "caution", size, tests, None)
     return Evidence("pass", size, tests, remark="That is too little to matter.")

@@ -64,7 +64,10 @@ def _in_file_order(fit: Fit) -> Evidence | None:
         "caution",
         f"Errors of neighbouring rows in the file have a correlation of {number(correlation, 2)}.",
         {"file_order": measured("Autocorrelation in file order", correlation)},
-        remark="If they follow each other in time, the config should set “time”; if they come in groups, “cluster”.",
+        remark=(
+            "If they follow each other in time, the config should set “time”; if they come in "
+            "groups, “cluster”."
+        ),
     )
 
 

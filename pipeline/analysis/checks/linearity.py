@@ -51,7 +51,8 @@ def run(fit: Fit) -> Evidence:
         Sign(
             added.p,
             added.share,
-            f"{what} would remove {percent(round(added.share, 3))} of what the model leaves unexplained.",
+            f"{what} would remove {percent(round(added.share, 3))} of what the model leaves "
+            "unexplained.",
         )
         for _, what, added in found.values()
         # A few near-copies of rows say little about the line, however closely they agree.

@@ -52,11 +52,17 @@ def run(fit: Fit) -> Evidence:
 def _describe(skew: float, excess: float) -> str:
     if abs(skew) > 0.3 and 3 * skew**2 > excess:
         side = "above" if skew > 0 else "below"
-        return f"Large misses fall more often {side} the model's value (skewness {number(skew, 2)}, against 0 for a bell curve)."
+        return (
+            f"Large misses fall more often {side} the model's value (skewness {number(skew, 2)}, "
+            "against 0 for a bell curve)."
+        )
     kurtosis = f"(kurtosis {number(excess + 3, 2)}, against 3)"
     if abs(excess) < 0.25:
         return f"Large misses are about as common as in a bell curve {kurtosis}."
-    return f"Large misses are {'more' if excess > 0 else 'less'} common than in a bell curve {kurtosis}."
+    return (
+        f"Large misses are {'more' if excess > 0 else 'less'} common than in a bell "
+        f"curve {kurtosis}."
+    )
 
 
 def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:

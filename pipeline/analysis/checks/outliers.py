@@ -26,7 +26,10 @@ def run(fit: Fit) -> Evidence:
         "cooks_distance": measured("Largest Cook's distance", np.nanmax(solution.cooks_distance)),
     }
     if not len(found.positions):
-        size = f"The largest miss is {number(abs(largest), 2)} standard deviations, and no row steers the fit."
+        size = (
+            f"The largest miss is {number(abs(largest), 2)} standard deviations, and no row "
+            "steers the fit."
+        )
         return Evidence("pass", size, tests, p, "")
     tests["dfbetas"] = measured(
         "Largest DFBETAS of the unusual rows", np.fmax.reduce(found.dfbetas)
@@ -42,7 +45,8 @@ def run(fit: Fit) -> Evidence:
     )
     size = (
         f"Without {counted(len(found.positions), 'unusual row')}, a coefficient moves by up to "
-        f"{number(round(moved, 2), 2)} standard errors and the typical error shrinks by {percent(round(shrunk, 3))}."
+        f"{number(round(moved, 2), 2)} standard errors and the typical error shrinks by "
+        f"{percent(round(shrunk, 3))}."
     )
     status: Status = "pass"
     if p < EVIDENCE and (moved >= FAIL[0] or shrunk >= FAIL[1]):

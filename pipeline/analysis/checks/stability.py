@@ -35,7 +35,10 @@ def run(fit: Fit) -> Evidence:
 
     def sign(p: float, added: Addition, date: str) -> Sign:
         share = percent(round(added.share, 3))
-        sentence = f"Letting the link change from {date} would remove {share} of what the model leaves unexplained."
+        sentence = (
+            f"Letting the link change from {date} would remove {share} of what the model leaves "
+            "unexplained."
+        )
         return Sign(p, added.share, sentence)
 
     starts = breaks.candidate_starts(timeline.periods)
@@ -96,7 +99,8 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     chart = Chart(
         "rolling",
         f"The slope of {naming.column_label(fit.design.columns[at], fit.sample)} over time",
-        f"Each estimate uses the {width:,} rows up to its date. Good: the overall slope stays inside the band.",
+        f"Each estimate uses the {width:,} rows up to its date. Good: the overall slope stays "
+        "inside the band.",
         plotting.time_label(fit.sample),
         "Slope",
         (

@@ -61,7 +61,7 @@ def _sizes(errors: np.ndarray) -> np.ndarray:
 def _candidates(case: Case) -> list[Term]:
     sample = case.fit.sample
     smooth = [bare_term("fitted", sample.table)] if len(case.declared.variables) > 1 else []
-    others = []
+    others: list[Term] = []
     for variable in case.declared.variables:
         (smooth if is_continuous(variable, sample) else others).append(variable)
         if variable.function == "column" and variable in smooth and stays_positive(variable, case):
