@@ -6,13 +6,15 @@ import json
 import os
 import random
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import psutil
 import pytest
 
-from tests.helpers import csv_text, files_under, line_rows, wait_for
+from tests.helpers import ROOT, csv_text, files_under, line_rows, wait_for
 
 KILLS = int(os.environ.get("PIPELINE_TEST_KILLS", 4))
 ENDINGS = {".html": (b"</html>", b"-->"), ".svg": (b"</svg>",)}
@@ -129,3 +131,22 @@ def test_a_run_that_is_stopped_says_so_on_the_page(project):
     assert run.returncode == 130
     for page in ("sales/sales.html", "index.html"):
         assert "stopped before it finished" in project.text(page)
+
+
+def test_a_stop_that_lands_in_a_finaliser_is_not_lost():
+    script = """
+import os, signal, time
+from pipeline import process
+process.set_up(None, verbose=False)
+class Doomed:
+    def __del__(self):
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(30)
+try:
+    Doomed()
+    time.sleep(30)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("stopped\n", "")

@@ -52,7 +52,8 @@ class _Variable:
     def effects(self) -> Iterator[Effect]:
         if self.variable in self.sample.levels:
             return self._of_levels()
-        return iter([self._of_number()])
+        low, high = self.sample.typical(self.variable)
+        return iter([self._of_number(low, high)] if low < high else [])
 
     def _of_levels(self) -> Iterator[Effect]:
         names = self.sample.levels[self.variable]
@@ -70,8 +71,7 @@ class _Variable:
                 parts=parts,
             )
 
-    def _of_number(self) -> Effect:
-        low, high = self.sample.typical(self.variable)
+    def _of_number(self, low: float, high: float) -> Effect:
         step, span = self._step(high - low), high - low
         own = (part for term in self.terms for part in term.walk() if self.variable in part.parts)
         curved = any(part.function not in ("product", "center") for part in own)
@@ -122,11 +122,11 @@ class _Variable:
         """Give the slope over each half of the typical range: at one point it is too noisy."""
         middle = float(self.sample.percentiles(self.variable)[50])
         middle = middle if low < middle < high else (low + high) / 2
-        ends = {}
+        ends, name = {}, naming.label(self.variable, self.sample)
         for start, stop in ((low, middle), (middle, high)):
             slope = _times(self.contrast.between(start, stop), effect.step / (stop - start))
             first, last = (naming.value(self.variable, at, self.sample) for at in (start, stop))
-            ends[f"between {first} and {last}"] = self.inference.interval(slope.estimate, slope.se)
+            ends[f"where {name} is {first} to {last}"] = self.inference.interval(slope.estimate, slope.se)
         turns = {_direction(end) for end in ends.values()} == {"higher", "lower"}
         parts = ends if turns or not effect.parts else effect.parts
         return replace(effect, shape="turns" if turns else "curved", parts=parts)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pipeline.analysis.design import indicators
-from pipeline.analysis.least_squares import solve
+from pipeline.analysis.least_squares import EXACT, solve
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.spec import ModelSpec
 from pipeline.config.terms import Term
@@ -51,6 +51,7 @@ def fill(
         observed = basis.values[variable][seen]
         solution = solve(_others(variable, basis, basis)[seen], observed)
         guess = _others(variable, sample, basis)[blank] @ solution.coefficients
+        guess[np.abs(guess) < EXACT * np.abs(observed).max()] = 0  # or rounding would pass for data
         values[variable] = values[variable].copy()
         values[variable][blank] = guess.clip(observed.min(), observed.max())
         errors[variable] = solution.sigma if solution.df else float(observed.std())

@@ -49,9 +49,8 @@ class Inference:
         """Wald's F and p for some coefficients all being zero."""
         solution = self.fit.solution
         columns = columns[solution.kept[columns]]
-        if solution.exact or not 0 < len(columns) <= (
-            self.df if self.kind == "cluster" else np.inf
-        ):
+        most = self.df if self.kind == "cluster" else np.inf
+        if solution.exact or not self.df or not 0 < len(columns) <= most:
             return None, None
         basis, triangle = np.linalg.qr(solution.root[columns].T)
         tested = np.linalg.solve(triangle.T, self.fit.coefficients[columns])

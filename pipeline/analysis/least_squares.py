@@ -99,6 +99,8 @@ class Solution:
 
     def adding_each(self, blocks: list[np.ndarray]) -> list["Addition"]:
         """The same for several rival sets of columns, in one pass over the design."""
+        if not blocks:
+            return []
         columns = blocks[0] if len(blocks) == 1 else np.concatenate([b.T for b in blocks]).T
         along, score = self.root.T @ (self.x.T @ columns), self.residuals @ columns
         found, start = [], 0
@@ -146,7 +148,7 @@ class Addition:
     @property
     def gain(self) -> float:
         """The rise in log-likelihood."""
-        return self.to.n / 2 * float(np.log(self.to.rss / self._left))
+        return self.to.n / 2 * float(np.log(self.to.rss / self._left)) if self.explained else 0.0
 
 
 def chunks(n: int) -> Iterator[slice]:
@@ -183,7 +185,8 @@ def _solve_by_qr(x: np.ndarray, y: np.ndarray, length: np.ndarray, kept: np.ndar
     root, coefficients = np.zeros((len(kept), rank)), np.zeros(len(kept))
     if rank:
         square = triangle[:rank, :rank]
-        root[kept] = lapack.dtrtri(square)[0] / length[kept, None]
+        # Solved for, since `dtrtri` inverts from the left and x @ root would lose its digits.
+        root[kept] = lapack.dtrtrs(square, np.eye(rank))[0] / length[kept, None]
         coefficients[kept] = lapack.dtrtrs(square, triangle[:rank, rank])[0] / length[kept]
     return Solution(x, y, kept, root, coefficients, y - x @ coefficients)
 

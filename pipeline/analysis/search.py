@@ -193,8 +193,10 @@ class Search:
         )
 
     def _nothing_left(self, current: Candidate) -> bool:
+        if current.fit.solution.exact:
+            return True
         gained = current.fit.log_likelihood - self.declared.log_likelihood
-        return current.fit.solution.exact or gained > -len(self.sample) / 2 * np.log(NOTHING_LEFT)
+        return gained > -len(self.sample) / 2 * np.log(NOTHING_LEFT)
 
 
 def _better(current: Candidate, options: list[Candidate]) -> list[Candidate]:

@@ -137,3 +137,21 @@ def test_runs_in_file_order_suggest_time():
 def test_a_column_named_season_does_not_capture_the_pinned_term():
     table = monthly(noisy_line(96)).assign(y=lambda t: t.y + 4 * (t.index % 12 == 0), season="x")
     assert "season()" in run(table, predictors=["x", "z"]).result.recommended.predictors
+
+
+def test_a_predictor_that_never_varies_has_no_effect_even_as_the_constant():
+    model = run(made_up().assign(one=1), predictors=["x", "one"], intercept=False).result.declared
+    assert [each.predictor for each in model.effects] == ["x"]
+    assert term(model, "x").estimate == approx(2.00115, abs=1e-5)
+
+
+def test_robust_errors_with_no_rows_to_spare():
+    result = run(made_up(3), predictors=["x", "z"], errors="robust").result
+    assert result.declared.fit.f is None
+    assert result.verdict.effects == "unsound"
+
+
+def test_leverages_sum_to_the_rank_when_a_column_has_a_huge_offset():
+    table = noisy_line(30).assign(x=lambda t: t.x + 1e9)
+    rows = run(table, predictors=["x", "z", "x:z"]).rows
+    assert rows.leverage.sum() == approx(4, abs=1e-3)

@@ -33,7 +33,7 @@ def with_verdict(report, level, *reasons):
         ("two levels", r"“yes” rather than “no” goes with a rise of [23]\.\d+ in y \(likely"),
         ("log", r"a rise of 10\.[4-6]\d*% in y"),  # e to the 0.1 is 1.105
         ("log-log", r"An increase of 1% in x goes with a rise of 0\.(79|80)\d*% in y"),
-        ("turns", r"changes direction.* a fall of .* x is near 1\.\d+ and a rise .* near 9"),
+        ("turns", r"changes direction.* a fall of .* x is 1\.\d+ to 5\.\d+ and a rise .* to 9"),
         ("interaction", r"a rise of 5\.\d+ in y on average .*other things equal"),
         ("exact", r"An exact formula ties y to x\. $"),
         ("three rows", r"too few rows to say what goes with y"),

@@ -46,7 +46,7 @@ class Sign:
 def judge(signs: list[Sign], caution: float, fail: float, tests: dict[str, Statistic]) -> Evidence:
     """A departure counts only if it is both beyond chance and large enough to matter."""
     if not signs:
-        return Evidence("skipped", "None of its tests can run on these rows.", tests)
+        return Evidence("skipped", "Its tests cannot run on these rows.", tests)
     real = [sign for sign in signs if sign.p * len(signs) < EVIDENCE]
     worst = max(real, key=lambda s: s.size) if real else min(signs, key=lambda s: s.p)
     p = min(1.0, worst.p * len(signs))

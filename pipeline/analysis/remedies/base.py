@@ -72,7 +72,7 @@ def setting(**changes: object) -> Callable[[ModelSpec], ModelSpec]:
 
 def rank_terms(fit: Fit, terms: list[Term]) -> Iterator[tuple[Term, Addition]]:
     """The terms that could be added, the most convincing first."""
-    additions = fit.solution.adding_each(fit.columns_for(terms)) if terms else []
+    additions = fit.solution.adding_each(fit.columns_for(terms))
     found = [(term, each) for term, each in zip(terms, additions, strict=True) if each.testable]
     return iter(sorted(found, key=lambda pair: price(pair[1].df) - pair[1].gain))
 
