@@ -9,6 +9,7 @@ from typing import Literal
 SCHEMA = 1
 Status = Literal["pass", "caution", "fail", "skipped"]
 Level = Literal["sound", "caution", "unsound"]
+Shift = Literal["shrinks", "vanishes", "grows", "reverses", "holds"]
 LEVELS: tuple[Level, ...] = ("sound", "caution", "unsound")
 
 
@@ -279,7 +280,7 @@ class ControlShift:
     control: str  # its label
     alone: Interval
     controlled: Interval
-    change: Literal["shrinks", "grows", "reverses", "holds"]
+    change: Shift
 
 
 @dataclass(frozen=True)

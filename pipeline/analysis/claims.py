@@ -10,7 +10,6 @@ from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import overlap
 from pipeline.analysis.spec import ModelSpec, variables_of
 from pipeline.config.terms import Term
-from pipeline.formats import listed
 from pipeline.results import Effect
 
 SEASONAL = 0.6  # the share of a predictor's variation that the season must explain to stand in
@@ -34,14 +33,20 @@ def qualify(effects: list[Effect], fit: Fit, checked: Checked, declared: Fit) ->
     if flaw := fatal_flaw(fit, checked):
         return tuple(replace(effect, claim="withheld", caveat=flaw[1]) for effect in effects)
     caveats = {v.text: stand_in_sentence(v, fit) for v in seasonal_stand_ins(fit, declared.spec)}
-    found = overlap(declared)
-    for twin in found.twins:
-        others = [naming.label(other, fit.sample) for other in found.twins if other != twin]
-        caveats[variables_of(twin)[0].text] = (
-            f"It moves almost in step with {listed(others, 3) or 'the other predictors'}, "
-            "so its own share is unsure."
-        )
+    if twins := lasting_twins(fit, declared):
+        caveats |= {variables_of(twin)[0].text: _twin_sentence(twins, fit) for twin in twins}
     return tuple(replace(effect, caveat=caveats.get(effect.predictor)) for effect in effects)
+
+
+def lasting_twins(fit: Fit, declared: Fit) -> list[Term]:
+    """Series that move in step as levels may still differ in their changes."""
+    return overlap(fit if fit.spec.differences else declared).twins
+
+
+def _twin_sentence(twins: list[Term], fit: Fit) -> str:
+    if len(twins) == 1:
+        return "It moves almost in step with the other predictors, so its own share is unsure."
+    return f"{naming.labels(twins, fit.sample)} move almost in step, so each one's share is unsure."
 
 
 def seasonal_stand_ins(fit: Fit, declared: ModelSpec) -> list[Term]:

@@ -1,7 +1,6 @@
 """How a predictor's coefficient moves when another is added beside it."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from pipeline.analysis.inference import infer
 from pipeline.analysis.least_squares import solve
 from pipeline.analysis.model import Fit, fit_model
 from pipeline.config.terms import Term
-from pipeline.results import ControlShift, Interval
+from pipeline.results import ControlShift, Interval, Shift
 
 MATTERS = 0.25  # of the coefficient alone
 MOST_PREDICTORS = 12
@@ -60,13 +59,11 @@ def _shift(fit: Fit, term: Term, control: Term) -> ControlShift:
     return ControlShift(term.text, label, other, alone, controlled, _change(alone, controlled))
 
 
-def _change(
-    alone: Interval, controlled: Interval
-) -> Literal["shrinks", "grows", "reverses", "holds"]:
+def _change(alone: Interval, controlled: Interval) -> Shift:
     ratio = controlled.estimate / alone.estimate if alone.estimate else np.inf
     was_clear, is_clear = ((each.low or 0) * (each.high or 0) > 0 for each in (alone, controlled))
     if abs(ratio - 1) <= MATTERS or not (was_clear or is_clear):
         return "holds"
-    if ratio < 0 and was_clear and is_clear:
-        return "reverses"
+    if ratio < 0 and was_clear:
+        return "reverses" if is_clear else "vanishes"
     return "grows" if ratio > 1 or not was_clear else "shrinks"

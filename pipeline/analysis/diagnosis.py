@@ -138,9 +138,11 @@ def _applied(chosen: Recommendation, after: Checked) -> tuple[Treatment, ...]:
     for move in chosen.moves:
         fixed = move.fixes and after[move.cause].status != "fail"
         if not move.fixes:
-            outcome = "The errors stay as they are, but the ranges take account of them."
+            outcome = (
+                move.why or "The errors stay as they are, but the ranges take account of them."
+            )
         elif fixed:
-            outcome = "With it, the check no longer fails."
+            outcome = "The check then no longer fails."
         else:
             outcome = "It fits clearly better, but some of the fault remains."
         treatments.append(Treatment(move.remedy, move.cause, move.action, fixed, outcome))

@@ -126,7 +126,9 @@ class _Variable:
         for start, stop in ((low, middle), (middle, high)):
             slope = _times(self.contrast.between(start, stop), effect.step / (stop - start))
             first, last = (naming.value(self.variable, at, self.sample) for at in (start, stop))
-            ends[f"where {name} is {first} to {last}"] = self.inference.interval(slope.estimate, slope.se)
+            ends[f"where {name} is {first} to {last}"] = self.inference.interval(
+                slope.estimate, slope.se
+            )
         turns = {_direction(end) for end in ends.values()} == {"higher", "lower"}
         parts = ends if turns or not effect.parts else effect.parts
         return replace(effect, shape="turns" if turns else "curved", parts=parts)

@@ -14,7 +14,7 @@ from pipeline.results import LEVELS, Level, Model, Reason, Validation, Verdict
 
 WORTHWHILE = 0.05  # the least gain on the naive guess
 SHORTFALLS: dict[Level, float] = {"unsound": 0.25, "caution": 0.04}  # in coverage
-WORSE = 1.1
+WORSE, MUCH_WORSE = 1.1, 1.3  # the recommended model's error over the declared one's
 BEYOND_CHANCE = 0.02
 OVERLAPS = (
     "largely repeats the other predictors, so its own effect is unsure",
@@ -99,7 +99,10 @@ def _on_effects(diagnosed: Diagnosed, declared: Fit, model: Model) -> Iterator[R
     ]
     if "collinearity" in summary.causes:
         found = overlap(declared)
-        text = f"{naming.labels(found.twins, sample)} {OVERLAPS[len(found.twins) > 1]}."
+        twins = naming.labels(found.twins, sample)
+        text = f"{twins} {OVERLAPS[len(found.twins) > 1]}."
+        if not claims.lasting_twins(fit, declared):
+            text = f"The levels of {twins} are largely redundant, though their changes are not."
         if found.redundant:
             text = f"Left out as redundant: {naming.labels(found.redundant, sample)}."
         reasons.append(Reason("caution", text, "collinearity"))
@@ -185,3 +188,5 @@ def _on_predictions(
     scores = ((ours.mae, plain.mae), (ours.interval_score or 0, plain.interval_score or 0))
     if diagnosed.summary.applied and all(after > WORSE * before for after, before in scores):
         yield Reason("caution", "On unseen rows, the remedies made the errors larger, not smaller.")
+    elif diagnosed.summary.applied and ours.rmse > MUCH_WORSE * plain.rmse:
+        yield Reason("caution", "Its worst misses are far larger than the declared model's.")

@@ -180,7 +180,7 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
     def row(group: Group) -> list[Cell | None]:
         name, result = linked(group.value, group.link), group.result
         if result is None:
-            return [name, None, None, badge("fail", "No report"), None, group.problem]
+            return [name, None, None, badge("fail", "No report"), None, None, group.problem]
         like = common[0][0] if common else None
         effect = like and _stated(group, like)
         verdict = result.verdict
@@ -192,6 +192,7 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
             else None,
             badge(verdict.effects),
             badge(verdict.predictions),
+            "; ".join(result.declared.assumptions[id].title for id in result.diagnosis.causes),
             group.problem or doubt(group.value, verdict),
         ]
 
@@ -208,6 +209,7 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
         *ranges("Change"),
         Column("Effects"),
         Column("Predictions"),
+        Column("Root causes, by check"),
         Column("Main doubt", "prose"),
     ]
     return [*note(said), *table(caption, columns, map(row, groups), MOST_LISTED_GROUPS)]

@@ -174,6 +174,5 @@ def _parts(effect: Effect, response: Variable, first_tail: str = "") -> str:
     for where, interval in parts:
         change = Change(interval, response)
         move = "no clear change" if change.spans_zero else change.move()
-        place = f"where {effect.label} is {where}" if where.startswith("near ") else where
-        told.append(f"{move}{'' if told else first_tail} {place}")
+        told.append(f"{move}{'' if told else first_tail} {where}")
     return listed(told) + (", at the extremes" if len(parts) < len(effect.parts) else "")

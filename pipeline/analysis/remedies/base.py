@@ -25,6 +25,7 @@ class Move:
     price: float = 0  # the log-likelihood that it must gain
     slot: Hashable = None  # a later move in the same slot replaces this one
     fixes: bool = True  # False if the fault stays, and is only allowed for
+    why: str = ""  # for readers, where "it allows for the fault" would not explain it
 
 
 @dataclass(frozen=True)

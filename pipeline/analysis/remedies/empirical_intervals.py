@@ -15,6 +15,8 @@ def allow(outcome: Outcome) -> Move | None:
         return Move("empirical_intervals", "normality", action, empirical, fixes=False)
     reshaped = [move for move in outcome.moves if move.fixes and move.cause != "outliers"]
     if reshaped and fit.solution.n < FEW_ROWS:
-        action = "Widen the prediction intervals a little, as the remedy was chosen on few rows"
-        return Move("empirical_intervals", reshaped[0].cause, action, empirical, fixes=False)
+        action = "Widen the prediction intervals a little"
+        why = "A remedy that is chosen on few rows suits them better than it will suit new ones."
+        cause = reshaped[0].cause
+        return Move("empirical_intervals", cause, action, empirical, fixes=False, why=why)
     return None

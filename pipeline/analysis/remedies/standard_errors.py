@@ -10,9 +10,9 @@ def allow(outcome: Outcome) -> Move | None:
     if outcome.is_open("independence") and "hac_errors" in allowed:
         action = "Use standard errors that allow for memory (Newey and West)"
         return Move("hac_errors", "independence", action, setting(errors="hac"), fixes=False)
-    # Also after a variance model, which is itself only an estimate.
     if outcome.is_open("constant_variance") or spec.variance:
         action = "Use standard errors that allow for an uneven spread (HC3)"
         robust = setting(errors="robust")
-        return Move("robust_errors", "constant_variance", action, robust, fixes=False)
+        why = "The model of the spread is itself only an estimate." if spec.variance else ""
+        return Move("robust_errors", "constant_variance", action, robust, fixes=False, why=why)
     return None

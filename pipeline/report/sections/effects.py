@@ -46,7 +46,7 @@ MOST_SENTENCES = 6
 MOST_RANGES = 12
 MOST_OPEN_ROWS = 16
 LONGEST_OPEN_EQUATION = 300
-SHIFTS = {"shrinks": "shrinks", "grows": "grows", "reverses": "changes sign"}
+SHIFTS = {"reverses": "changes sign"}
 
 
 def effects(result: Result) -> list[Part]:
@@ -192,8 +192,8 @@ def _chart(result: Result) -> list[Chart]:
 def _shifts(result: Result) -> list[Part]:
     shifts = [each for each in result.controls if each.change != "holds"]
     told = [
-        f"The link with {each.label} {SHIFTS[each.change]} once {each.control} is allowed for: "
-        f"its coefficient goes from {figure(each.alone.estimate, 3)} "
+        f"The link with {each.label} {SHIFTS.get(each.change, each.change)} once {each.control} "
+        f"is allowed for: its coefficient goes from {figure(each.alone.estimate, 3)} "
         f"to {figure(each.controlled.estimate, 3)}."
         for each in shifts[:MOST_SENTENCES]
     ]

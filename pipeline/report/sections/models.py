@@ -112,7 +112,8 @@ def _impossible(result: Result) -> list[Part]:
 
 def _before_and_after(config: Config, result: Result) -> list[Part]:
     before, after = result.declared.assumptions, result.recommended.assumptions
-    troubled = [id for id in after if {before[id].status, after[id].status} & TROUBLE]
+    both = {id: {before[id].status, after[id].status} for id in after}
+    troubled = [id for id in after if both[id] & TROUBLE and "skipped" not in both[id]]
     rows: Iterable[list[Cell]] = (
         [after[id].title, status_badge(id, before[id], config), status_badge(id, after[id], config)]
         for id in troubled
