@@ -10,6 +10,7 @@ from pipeline.analysis.timeline import Timeline
 
 LARGEST_ROOT = 0.995  # at 1 the errors never die away, which is a case for differences
 MAX_HORIZON = 200_000
+FADED = 1e-14  # of an error's size: what is left of it need not be carried further
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,10 @@ class Memory:
         """Continue the autoregression from `past`, whose last row is the latest."""
         path = np.concatenate([past, np.zeros((steps, *past.shape[1:]))])
         shares, lags = np.array(self.carried), np.array(self.lags)
+        faded = FADED * np.abs(past).max(axis=0)
         for at in range(len(past), len(path) if self.lags else 0):
+            if at % 100 == 0 and (np.abs(path[at - len(past) : at]) <= faded).all():
+                break
             path[at] = shares @ path[at - lags]
         return path[len(past) :]
 

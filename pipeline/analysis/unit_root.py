@@ -6,7 +6,7 @@ from scipy import special
 from statsmodels.stats.sandwich_covariance import S_hac_simple
 from statsmodels.tsa.tsatools import lagmat
 
-from pipeline.analysis.least_squares import solve, standardise, with_intercept
+from pipeline.analysis.least_squares import solve, standardise
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.timeline import Timeline
 from pipeline.config.terms import Term
@@ -42,9 +42,8 @@ def dickey_fuller(series: np.ndarray, deterministic: int) -> float:
     level = standardise(series)
     change, lags = np.diff(level), lags_for(len(series))
     past = lagmat(change, lags, trim="both")
-    time = np.linspace(-1, 1, len(change) - lags)
-    x = with_intercept(time, past, level[lags:-1])
-    x = x if deterministic == 2 else np.delete(x, [1] if deterministic else [0, 1], axis=1)
+    powers_of_time = np.linspace(-1, 1, len(past)) ** np.arange(deterministic)[:, None]
+    x = np.concatenate([powers_of_time, past.T, [level[lags:-1]]]).T
     solution = solve(x, change[lags:])
     if solution.exact or not solution.kept[-1] or solution.df < 1:
         return np.nan
