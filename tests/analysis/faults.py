@@ -224,6 +224,99 @@ def jump_and_funnel(d):
     d.error /= 2
 
 
+# Shapes from here on are held out: no threshold was chosen with them in view. Keep it so.
+TUNED_ON = tuple(SHAPES)
+
+
+@shape()
+def clean_with_counts_as_predictor(d):
+    d.a = d.rng.poisson(3, d.n).astype(float)
+
+
+@shape()
+def clean_with_seasonal_predictor(d):
+    d.in_time()
+    d.a = d.a / 2 + 2 * np.cos(2 * np.pi * np.arange(d.n) / 12)
+
+
+@shape("linearity")
+def plateau(d):
+    d.extra = d.size(2.5, 4) * np.tanh(3 * d.b)
+
+
+@shape("linearity")
+def bump(d):
+    d.extra = d.size(3, 5) * np.exp(-2 * (d.b - d.rng.uniform(-0.5, 0.5)) ** 2)
+
+
+@shape("linearity")
+def reciprocal(d):
+    d.a = d.rng.uniform(0.4, 4, d.n)
+    d.extra = d.size(5, 8) / d.a
+
+
+@shape("linearity")
+def threshold(d):
+    d.extra = d.size(3.5, 5) * (d.b > d.rng.uniform(-0.5, 0.5))
+
+
+@shape("constant_variance")
+def calm_category(d):
+    d.error *= np.where(d.kind == "blue", 0.25, 1)
+
+
+@shape("constant_variance")
+def noisy_middle(d):
+    d.error *= 0.4 + 2 * np.exp(-2 * d.b**2)
+
+
+@shape("independence")
+def cycles(d):
+    d.in_time()
+    d.error = remembering(d.error, [1.0, -0.5])
+
+
+@shape("independence")
+def weekend_bump(d):
+    d.in_time("D")
+    d.extra = d.size(2, 3) * (np.arange(d.n) % 7 < 2)
+
+
+@shape("normality")
+def waiting_times(d):
+    d.error = d.rng.exponential(size=d.n)
+
+
+@shape("outliers")
+def missing_value_codes(d):
+    d.extra[d.rng.choice(d.n, 2, replace=False)] = -999
+
+
+@shape("stationarity")
+def smooth_walks(d):
+    d.in_time("W")
+    d.a, d.error = (remembering(each, [0.4]).cumsum() for each in (d.a, d.error))
+
+
+@shape("stability")
+def passing_slump(d):
+    time = d.in_time()
+    d.extra = d.size(3, 4) * ((time > 0.35) & (time < 0.65))
+
+
+@shape("independence", "outliers")
+def memory_and_strays(d):
+    d.in_time()
+    d.error = remembering(d.error, [0.6])
+    slipped_decimals(d)
+
+
+@shape("linearity", "normality")
+def curve_and_long_tail(d):
+    bump(d)
+    long_lower_tail(d)
+
+
 def plant(name, n, seed):
     """Return the table and the causes. The model is y on a, b and kind."""
     causes, edit = SHAPES[name]
