@@ -197,6 +197,12 @@ def slope_flip(d):
     d.extra = d.size(1.8, 3) * d.b * (d.in_time() > d.rng.uniform(0.25, 0.75))
 
 
+@shape("stability")
+def passing_slump(d):
+    time, start = d.in_time(), d.rng.uniform(0.15, 0.55)
+    d.extra = d.size(3, 4) * ((time > start) & (time < start + d.rng.uniform(0.1, 0.35)))
+
+
 @shape("linearity", "constant_variance")
 def curve_and_noisy_category(d):
     hinge(d)
@@ -296,12 +302,6 @@ def missing_value_codes(d):
 def smooth_walks(d):
     d.in_time("W")
     d.a, d.error = (remembering(each, [0.4]).cumsum() for each in (d.a, d.error))
-
-
-@shape("stability")
-def passing_slump(d):
-    time = d.in_time()
-    d.extra = d.size(3, 4) * ((time > 0.35) & (time < 0.65))
 
 
 @shape("independence", "outliers")

@@ -137,6 +137,16 @@ def test_a_break_gives_the_effect_before_and_after():
     assert found.estimate * found.step == approx(after.estimate)
 
 
+def test_a_spell_that_passes_is_dated_at_both_ends():
+    table = monthly(noisy_line(120), "2013-01")
+    table.loc[table.month.between("2020-03", "2021-02"), "y"] -= 8
+    result = run(table, predictors=["x", "z"]).result
+    assert result.diagnosis.causes == ("stability",)
+    drop, recovery = (term(result.recommended, f"after({at})") for at in ("2020-03", "2021-03"))
+    assert drop.low < -8 < drop.high
+    assert recovery.low < 8 < recovery.high
+
+
 def test_the_season_is_not_used_if_a_row_to_predict_has_no_date():
     keys = {"dataset": "flu.csv", "response": "flu_cases", "predictors": ["temperature"]}
     found = run(**keys, predict=[{"temperature": 30}])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pipeline.analysis import breaks, naming
+from pipeline.analysis.model import Fit
 from pipeline.analysis.remedies.base import (
     Case,
     Move,
@@ -15,6 +16,7 @@ from pipeline.analysis.remedies.base import (
 )
 from pipeline.analysis.scoring import price
 from pipeline.analysis.spec import is_calendar, variables_of
+from pipeline.analysis.timeline import Timeline
 from pipeline.config.terms import Term, product
 
 MOST_BREAKS = 3
@@ -23,15 +25,29 @@ FEWEST_ROWS = 20
 DATES_TRIED = 30
 # Neighbouring dates give nearly the same fit, so a scan counts as about this many tries.
 TRIES = 25
+# A pair of dates is that squared, and dearer again since errors with memory make spells by luck.
+SPELL_TRIES = TRIES**3
 
 
 def propose(case: Case) -> Iterator[Proposal]:
     fit, timeline = case.fit, case.fit.tested.timeline
     taken = sum(term.function == "after" for term in fit.spec.terms)
-    if not timeline or taken >= MOST_BREAKS or fit.solution.df < FEWEST_ROWS:
+    if not (timeline and fit.spec.intercept):
         return
+    if taken >= MOST_BREAKS or fit.solution.df < FEWEST_ROWS:
+        return
+    yield from _one_date(fit, timeline)
+    if taken + 2 <= MOST_BREAKS:
+        # A spell, such as a lockdown, is one change of level and another back.
+        ends, gain = breaks.spell(fit.solution.residuals, timeline.periods)
+        cost = price(2, SPELL_TRIES) / 2
+        if gain > cost:
+            yield Proposal(tuple(_move(fit, timeline.label(at), [], cost) for at in ends), 2 * gain)
+
+
+def _one_date(fit: Fit, timeline: Timeline) -> Iterator[Proposal]:
     starts = breaks.candidate_starts(timeline.periods)
-    if not (len(starts) and fit.spec.intercept):
+    if not len(starts):
         return
     slopes = {
         term: list(range(columns.start, columns.stop))
@@ -53,15 +69,18 @@ def propose(case: Case) -> Iterator[Proposal]:
         return
     changed = options[int(np.argmax(net))]
     start, added = breaks.sharpen(coarse, starts, columns(changed))
-    after = Term("after", name=timeline.label(start))
+    yield Proposal((_move(fit, timeline.label(start), changed, cost(changed)),), 2 * added.gain)
+
+
+def _move(fit: Fit, date: str, changed: list[Term], cost: float) -> Move:
+    after = Term("after", name=date)
     what = (
         f"the level and the effect of {naming.labels(changed, fit.sample)}"
         if changed
         else "the level"
     )
     terms = adding(after, *(product(after, term) for term in changed))
-    move = Move("shift", "stability", f"Let {what} change from {after.name}", terms, cost(changed))
-    yield Proposal((move,), 2 * added.gain)
+    return Move("shift", "stability", f"Let {what} change from {date}", terms, cost)
 
 
 def allow_later_period(outcome: Outcome) -> Move | None:
