@@ -155,8 +155,9 @@ class Statistic:
 
 @dataclass(frozen=True)
 class Finding:
-    title: str  # "Straight-line fit"
-    question: str  # "Does a straight line describe the link?"
+    title: str  # "Even spread"
+    fault: str  # what a failure is called within a sentence: "an uneven spread"
+    question: str  # "Are the errors about the same size everywhere?"
     status: Status
     reason: str  # a sentence or two: the size of the problem, or why the check was skipped
     stakes: str  # a sentence: what a failure does to the conclusions

@@ -113,13 +113,14 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         after = account(recommended, diagnosed.after, fit, remedies)
     validated = validate(fit, asked)
     predicted = predict(recommended, declared, asked) if asked else None
+    controls = control_shifts(_widest(given), fit.spec.terms)
     result = Result(
         confidence=config.confidence,
         data=describe_data(fit, given.left_out),
         declared=before,
         recommended=after,
         diagnosis=diagnosed.summary,
-        verdict=judge(diagnosed, fit, validated.summary, after),
+        verdict=judge(diagnosed, fit, validated.summary, after, controls),
         leading=_leading(after),
         validation=validated.summary,
         predictions=predicted.summary if predicted else None,
@@ -130,7 +131,7 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         ),
         contributions=contributions(declared),
         smaller_model=smaller_model(fit),
-        controls=control_shifts(_widest(given), fit.spec.terms),
+        controls=controls,
         twin_alternatives=twin_alternatives(fit),
         imputation=_imputation(fit),
     )

@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.analysis.least_squares import Addition, Solution
 
 TRIM = 0.15  # of the rows at each end, where a break cannot be told from a few stray rows
-SHORTEST_SPELL = 6  # rows; fewer are better told as stray rows
+SHORTEST_SPELL = 6  # periods; fewer are better told as stray rows
 WORK = 3e6  # dates times coefficients cubed
 
 
@@ -35,9 +35,9 @@ class Scan:
         return int(self.starts[at]), Addition(min(explained[at], solution.rss), df, solution)
 
 
-def candidate_starts(periods: np.ndarray, edge: int | None = None) -> np.ndarray:
+def candidate_starts(periods: np.ndarray) -> np.ndarray:
     """The first row of each period, clear of both ends."""
-    edge = edge or max(int(TRIM * len(periods)), 3)
+    edge = max(int(TRIM * len(periods)), 3)
     starts = np.flatnonzero(np.diff(periods)) + 1
     return starts[(starts >= edge) & (starts <= len(periods) - edge)]
 
@@ -73,7 +73,8 @@ def spell(errors: np.ndarray, periods: np.ndarray) -> tuple[list[int], float]:
     No single date shows such a spell. Each end is moved in turn, from where the errors' running
     total is least and greatest.
     """
-    n, starts = len(errors), candidate_starts(periods, SHORTEST_SPELL)
+    n, edge = len(errors), SHORTEST_SPELL - 1
+    starts = (np.flatnonzero(np.diff(periods)) + 1)[edge:-edge]
     if not len(starts):
         return [], 0
     totals = np.cumsum(errors - errors.mean())[starts - 1]
@@ -81,7 +82,8 @@ def spell(errors: np.ndarray, periods: np.ndarray) -> tuple[list[int], float]:
     for end in (totals.argmin(), totals.argmax()):
         for _ in range(3):
             rows = np.abs(starts - starts[end])
-            usable = np.where(rows >= SHORTEST_SPELL, rows * (1 - rows / n), np.inf)
+            lasting = np.abs(np.arange(len(starts)) - end) >= SHORTEST_SPELL
+            usable = np.where(lasting, rows * (1 - rows / n), np.inf)
             explained = (totals - totals[end]) ** 2 / usable
             other, end = end, explained.argmax()
         best.append((explained[end], sorted(starts[[other, end]].tolist())))

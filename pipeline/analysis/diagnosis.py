@@ -174,6 +174,12 @@ def findings(checked: Checked) -> dict[str, Finding]:
         remark = REMARKS[evidence.status] if evidence.remark is None else evidence.remark
         reason = f"{evidence.size} {remark}".strip()
         found[check.id] = Finding(
-            check.title, check.question, evidence.status, reason, check.stakes, evidence.tests
+            check.title,
+            check.fault,
+            check.question,
+            evidence.status,
+            reason,
+            check.stakes,
+            evidence.tests,
         )
     return found

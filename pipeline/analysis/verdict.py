@@ -9,8 +9,8 @@ from pipeline.analysis.diagnosis import Diagnosed
 from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import overlap
 from pipeline.analysis.unit_root import variable_wanders
-from pipeline.formats import counted, percent
-from pipeline.results import LEVELS, Level, Model, Reason, Validation, Verdict
+from pipeline.formats import counted, listed, percent
+from pipeline.results import LEVELS, ControlShift, Level, Model, Reason, Validation, Verdict
 
 WORTHWHILE = 0.05  # the least gain on the naive guess
 SHORTFALLS: dict[Level, float] = {"unsound": 0.25, "caution": 0.04}  # in coverage
@@ -36,8 +36,9 @@ def judge(
     declared: Fit,
     validation: Validation,
     model: Model,
+    controls: tuple[ControlShift, ...],
 ) -> Verdict:
-    on_effects = _worst_first(list(_on_effects(diagnosed, declared, model)))
+    on_effects = _worst_first(list(_on_effects(diagnosed, declared, model, controls)))
     on_predictions = _worst_first(list(_on_predictions(diagnosed, validation, model.impossible)))
     return Verdict(on_effects[0].level, on_predictions[0].level, on_effects, on_predictions)
 
@@ -64,7 +65,9 @@ def _remaining(diagnosed: Diagnosed, which: int) -> Iterator[Reason]:
             yield Reason(levels[which], f"{fault}, {ending}.", name)
 
 
-def _on_effects(diagnosed: Diagnosed, declared: Fit, model: Model) -> Iterator[Reason]:
+def _on_effects(
+    diagnosed: Diagnosed, declared: Fit, model: Model, controls: tuple[ControlShift, ...]
+) -> Iterator[Reason]:
     fit, after, summary = diagnosed.recommendation.fit, diagnosed.after, diagnosed.summary
     sample, reasons = fit.sample, []
     if flaw := claims.fatal_flaw(fit, after):
@@ -108,6 +111,7 @@ def _on_effects(diagnosed: Diagnosed, declared: Fit, model: Model) -> Iterator[R
         reasons.append(Reason("caution", text, "collinearity"))
     reasons += _remaining(diagnosed, 0)
     reasons += _standing_cautions(diagnosed)
+    reasons += _hidden_factors(declared, controls)
     clear = any(effect.claim in ("higher", "lower") for effect in model.effects)
     if clear and len(model.effects) > 1 and (model.fit.f_p or 0) > 1 - sample.config.confidence:
         text = (
@@ -119,7 +123,7 @@ def _on_effects(diagnosed: Diagnosed, declared: Fit, model: Model) -> Iterator[R
         reasons.append(
             Reason("caution", "The response takes only two values, which a line describes roughly.")
         )
-    yield from reasons or [Reason("sound", _all_clear(diagnosed))]
+    yield from reasons or [Reason("sound", _all_clear(diagnosed, model))]
 
 
 def _standing_cautions(diagnosed: Diagnosed) -> Iterator[Reason]:
@@ -140,14 +144,26 @@ def _standing_cautions(diagnosed: Diagnosed) -> Iterator[Reason]:
         )
 
 
-def _all_clear(diagnosed: Diagnosed) -> str:
+def _hidden_factors(declared: Fit, controls: tuple[ControlShift, ...]) -> Iterator[Reason]:
+    """A control that only an alternative model holds may be what the link really stands for."""
+    held = {naming.label(term, declared.sample) for term in declared.spec.terms}
+    for shift in controls:
+        if shift.control not in held and shift.change in ("shrinks", "vanishes", "reverses"):
+            text = (
+                f"This model leaves out {shift.control}, which may account for "
+                f"{'part of ' * (shift.change == 'shrinks')}the link with {shift.label}."
+            )
+            yield Reason("caution", text)
+
+
+def _all_clear(diagnosed: Diagnosed, model: Model) -> str:
     causes = diagnosed.summary.causes
     if not causes:
         return "No check found a fault large enough to matter."
     if diagnosed.summary.untreated or not diagnosed.summary.applied:
         return "What the checks found does not harm the effects."
-    faults = "a fault" if len(causes) == 1 else f"{len(causes)} faults"
-    return f"The checks found {faults} in the declared model, which the recommended one treats."
+    faults = listed(model.assumptions[cause].fault for cause in causes)
+    return f"The checks found {faults}, which the recommended model treats."
 
 
 def _on_predictions(

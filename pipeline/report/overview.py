@@ -192,7 +192,9 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
             else None,
             badge(verdict.effects),
             badge(verdict.predictions),
-            "; ".join(result.declared.assumptions[id].title for id in result.diagnosis.causes),
+            "; ".join(
+                result.declared.assumptions[id].fault for id in result.diagnosis.causes
+            ).capitalize(),
             group.problem or doubt(group.value, verdict),
         ]
 
@@ -209,7 +211,7 @@ def _groups(by: str, groups: Sequence[Group], common: list[tuple[Effect, Result]
         *ranges("Change"),
         Column("Effects"),
         Column("Predictions"),
-        Column("Root causes, by check"),
+        Column("Root causes"),
         Column("Main doubt", "prose"),
     ]
     return [*note(said), *table(caption, columns, map(row, groups), MOST_LISTED_GROUPS)]

@@ -87,7 +87,11 @@ def test_leave_one_out_error_equals_refitting():
 
 def test_a_hidden_factor_shrinks_an_effect():
     table = noisy_line().assign(x=lambda t: t.x + t.z, y=lambda t: t.y - 2 * (t.x - t.z) + 4 * t.z)
-    (shift,) = run(table, models={"more": {"predictors": ["x", "z"]}}).result.controls
+    result = run(table, models={"more": {"predictors": ["x", "z"]}}).result
+    (shift,) = result.controls
+    assert result.verdict.effects == "caution"
+    assert "leaves out z" in result.verdict.effects_reasons[0].text
+    assert run(table, predictors=["x", "z"]).result.verdict.effects == "sound"
     assert (shift.control, shift.change) == ("z", "shrinks")
     assert shift.alone.estimate == approx(np.polyfit(table.x, table.y, 1)[0])
 

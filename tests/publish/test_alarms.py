@@ -13,7 +13,9 @@ STATUSES = {"stability": "fail", "linearity": "caution"}
 RESULT = SimpleNamespace(
     verdict=Verdict("sound", "unsound", (Reason("sound", "All is well."),), REASONS),
     declared=SimpleNamespace(
-        assumptions={name: Finding("", "", status, "So.", "") for name, status in STATUSES.items()}
+        assumptions={
+            name: Finding("", "", "", status, "So.", "") for name, status in STATUSES.items()
+        }
     ),
 )
 

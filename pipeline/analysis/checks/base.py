@@ -27,6 +27,7 @@ class Evidence:
 class Check:
     id: str
     title: str
+    fault: str
     question: str
     stakes: str
     run: Callable[[Fit], Evidence]

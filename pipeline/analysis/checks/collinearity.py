@@ -91,6 +91,7 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 CHECK = Check(
     "collinearity",
     "Distinct predictors",
+    "overlapping predictors",
     "Can the predictors' effects be told apart?",
     "When predictors move together, the data cannot say which one matters, so their separate "
     "effects are unsure. Predictions are unharmed while they keep moving together.",

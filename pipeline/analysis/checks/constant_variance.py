@@ -112,6 +112,7 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 CHECK = Check(
     "constant_variance",
     "Even spread",
+    "an uneven spread",
     "Are the errors about the same size everywhere?",
     "With an uneven spread, ranges are too narrow where the data is noisy and too wide where it "
     "is calm, and effects can look surer than they are.",

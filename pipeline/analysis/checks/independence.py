@@ -150,6 +150,7 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 CHECK = Check(
     "independence",
     "Independent errors",
+    "errors that echo earlier ones",
     "Is each period's error unrelated to earlier ones?",
     "When errors come in runs, the rows hold less evidence than their number suggests, so effects "
     "look surer than they are.",

@@ -144,6 +144,7 @@ def charts(fit: Fit, evidence: Evidence) -> tuple[Chart, ...]:
 CHECK = Check(
     "linearity",
     "Shape of the link",
+    "a line of the wrong shape",
     "Does the model's line follow the data?",
     "A line of the wrong shape is too high in some places and too low in others, "
     "so both effects and predictions are off.",

@@ -102,6 +102,7 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 CHECK = Check(
     "normality",
     "Bell-shaped errors",
+    "errors that are not bell-shaped",
     "Do the errors follow a bell curve?",
     "Ranges for single predictions assume a bell curve, and miss too often on one side without it. "
     "Effects suffer little unless the rows are few.",

@@ -84,6 +84,7 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 CHECK = Check(
     "outliers",
     "Stray rows",
+    "stray rows",
     "Does the result hold without its most unusual rows?",
     "A few stray rows can tilt the line and widen every range. They may be mistakes, or cases "
     "that differ in a way that the data does not record.",

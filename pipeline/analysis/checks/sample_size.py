@@ -49,6 +49,7 @@ def run(fit: Fit) -> Evidence:
 CHECK = Check(
     "sample_size",
     "Enough rows",
+    "too few rows",
     "Are there enough rows for what is being estimated?",
     "With too few rows a model can fit chance, and the other checks cannot see its faults.",
     run,

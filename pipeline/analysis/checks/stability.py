@@ -115,6 +115,7 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 CHECK = Check(
     "stability",
     "Steady over time",
+    "a change in the link",
     "Is the link the same throughout the period?",
     "If the link has changed, one figure for the whole period is an average that describes "
     "neither the past nor the present.",

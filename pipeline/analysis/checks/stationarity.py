@@ -121,6 +121,7 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 CHECK = Check(
     "stationarity",
     "More than a shared trend",
+    "drift over time",
     "Is the link more than series that drift over time?",
     "Any two series that drift will seem strongly linked, even when they have nothing to do with "
     "each other.",

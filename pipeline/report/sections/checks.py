@@ -106,6 +106,6 @@ def _what_was_done(id: str, result: Result) -> str | None:
     if id in diagnosis.causes:
         return "The recommended model deals with it, with no remedy of its own."
     if cause := diagnosis.consequences.get(id):
-        title = result.declared.assumptions[cause].title
-        return f"It needs no remedy of its own, being a side effect of the fault under “{title}”."
+        fault = result.declared.assumptions[cause].fault
+        return f"It needs no remedy of its own, being a side effect of {fault}."
     return None

@@ -83,7 +83,7 @@ def _applied(result: Result) -> list[Part]:
             if each.cause == cause:
                 actions.setdefault(each.outcome, []).append(f"{each.action}.")
         said = (sentence for outcome, done in actions.items() for sentence in (*done, outcome))
-        parts += text(*said, label=f"For “{result.declared.assumptions[cause].title}”:")
+        parts += text(*said, label=f"For {result.declared.assumptions[cause].fault}:")
     return parts
 
 
