@@ -31,6 +31,7 @@ class Job:
         self.home = out / config.name
         self.now = clock.now()
         self.reports: list[Report] = []  # the config's own, or one for each group
+        self.lost: list[str] = []  # groups that had a report until this run
         self.waiting = 0
         self.holds_lock = False
 
@@ -95,6 +96,8 @@ class Job:
         facts, tables = read(self.config)
         self.run = replace(self.run, facts=facts)
         names = folder_names(value for value in tables if value is not None)
+        gone = self.folder.groups_besides(names.values())
+        self.lost = [g.status.group or "" for g in gone if g.path.name in self.folder.status.groups]
         self.folder.fail_groups(GONE, self.now, sparing=names.values())
         self.reports = [
             Report(ReportFolder.recovered(self.home / name), value) for value, name in names.items()
@@ -159,6 +162,9 @@ class Job:
             self.console.advance()
 
     def _alarms(self, conditions: tuple[str, ...]) -> Iterator[str]:
+        lost = [*self.lost, *(report.group for report in self.reports if report.shrank)]
+        if lost and "changed" in conditions:
+            yield f"too few rows or none are left for {listed(f'`{group}`' for group in lost)}"
         for report in self.reports:
             if report.result:
                 group = "" if report.group is None else f"in group `{report.group}`, "

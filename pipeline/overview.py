@@ -48,7 +48,8 @@ def refresh_overview(run: Run, folder: ReportFolder, reports: Sequence[Report]) 
     contents = (report.folder.status.content for report in reports)
     keys = config_digest(config)
     entry = Entry(run.now, digest(keys, outputs[RESULTS], *(c.digest for c in contents if c)), keys)
-    outputs |= overview_files(config, groups, differences, run.now)
+    gone = [each.status.group or "" for each in folder.groups_besides(status.groups)]
+    outputs |= overview_files(config, groups, differences, run.now, gone)
     headline = overview_headline(groups, differences)
     content = Content(
         run.now,

@@ -46,6 +46,7 @@ class Report:
     result: Result | None = None  # if it is current: just made, or read back
     news: Changes | None = None  # what this very run changed
     error: Exception | None = None
+    shrank: bool = False  # this very run found too few rows for a group that had enough
 
     def reads_back(self) -> bool:
         """Load the stored result of a report that needs no work. If that fails, it does."""
@@ -108,6 +109,7 @@ class Report:
         """A group's page gets its notice here. That of a config's own report is the job's."""
         too_few = isinstance(error, TooFewRowsError) and self.group is not None
         self.result, self.error = None, None if too_few else error
+        self.shrank = too_few and bool(status.content) and not status.too_few_rows
         if self.group is None:
             return
         try:

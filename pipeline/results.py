@@ -195,6 +195,7 @@ class Model:
     without_unusual: dict[str, Interval]  # each effect per step without them, by predictor
     set_aside: tuple[str, ...]  # the id of every row that the fit leaves out or gives no weight
     impossible: str | None  # a sentence, if some fitted values cannot occur
+    differences: bool = False  # it compares changes from one period to the next
 
 
 # Diagnosis and treatment
@@ -218,6 +219,7 @@ class Diagnosis:
     rejected: tuple[Treatment, ...]
     pin: str  # YAML that reproduces the recommended model
     notes: tuple[str, ...]
+    shared_trend: bool = False  # the response drifts, and so does a predictor
 
 
 @dataclass(frozen=True)

@@ -110,3 +110,24 @@ def test_by_can_be_added_and_taken_away(project):
     assert project.run(project.config()).code == 0
     assert project.json("sales/results.json")["data"]["rows_used"] == 60
     assert "no longer" in project.json("sales/a/status.json")["failure"]["reason"]
+
+
+@pytest.mark.parametrize("left", ["", "c,1,5\n"])
+def test_losing_a_group_sounds_the_alarm_once(project, left):
+    keys = {"by": "g", "fail_on": ["changed"], "formats": ["html"]}
+    assert (
+        project.run(project.config(data=grouped_text({"a": 2, "b": 5, "c": 1}), **keys)).code == 0
+    )
+    config = project.config(data=grouped_text({"a": 2, "b": 5}) + left, **keys)
+    done = project.run(config)
+    assert (done.code, "left for `c`" in done.err) == (3, True)
+    assert ("No longer in the data: c." in project.text("sales/sales.html")) == (not left)
+    assert project.run(config, "--force").code == 0
+
+
+def test_rows_with_no_group_are_counted_as_missing(project):
+    data = grouped_text({"a": 2, "": 5})
+    assert project.run(project.config(data=data, by="g", formats=["html"])).code == 0
+    assert "30 rows with no value for g" in project.text("sales/sales.html")
+    assert "30 of 60 rows" in project.run(project.config(by="g", expect={"max_missing": 0})).err
+    assert "row 31, column `g`" in project.run(project.config(by="g", missing="fail")).err

@@ -307,3 +307,41 @@ def test_without_dates_the_file_s_own_age_counts(project):
     assert "last saved 3 days ago" in project.run(config, "--force").err
     (project.folder / "sales.csv").touch()
     assert project.run(config).code == 0
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "keys", "mend"),
+    [
+        ("month,x,y", [*MONTHLY, MONTHLY[-1]], {}, "set `time`"),
+        ("year,x,y", [(1980 + x, x, y) for x, y in line_rows()], {}, "set `time`"),
+        ("t,x,y", [(7_000_000 + x, x, y) for x, y in line_rows()], {"time": "t"}, "`format`"),
+    ],
+)
+def test_a_fresh_file_does_not_vouch_for_its_dates(project, header, rows, keys, mend):
+    keys = {"data": csv_text(header, rows), "expect": {"max_age": "2 days"}, **keys}
+    done = project.run(project.config(**keys))
+    assert (done.code, mend in done.err) == (2, True)
+    assert project.run(project.config(**keys | {"time": "none"})).code == 0
+
+
+@pytest.mark.parametrize("key", ["by", "cluster"])
+def test_a_gap_in_one_series_of_a_panel_counts(project, key):
+    rows = [("a", *row) for row in MONTHLY] + [("b", *row) for row in MONTHLY[:5] + MONTHLY[8:]]
+    keys = {key: "g", "expect": {"max_missing": 0}}
+    assert "3 of 48" in project.run(project.config(data=csv_text("g,month,x,y", rows), **keys)).err
+
+
+def test_a_row_with_no_date_is_a_missing_value(project):
+    data = csv_text("month,x,y", [*MONTHLY, ("", 25, 60)])
+    gappy = project.config(data=data, time="month", expect={"max_missing": 0})
+    assert "1 of 25" in project.run(gappy).err
+    assert "row 25, column `month`" in project.run(project.config(time="month", missing="fail")).err
+
+
+def test_a_deleted_history_gets_a_new_start_to_compare_with(project):
+    config = project.config(fail_on=["changed"])
+    project.run(config)
+    shutil.rmtree(project.out / "sales/history")
+    assert project.run(config).code == 0
+    project.write("sales.csv", csv_text("x,y", line_rows(slope=4)))
+    assert project.run(config).code == 3

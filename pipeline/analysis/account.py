@@ -40,6 +40,7 @@ def account(
         without_unusual=_without(inference, unusual, declared.spec),
         set_aside=tuple(strays.ids(np.arange(len(strays)))) if strays else (),
         impossible=_impossible(fit),
+        differences=fit.spec.differences,
     )
 
 

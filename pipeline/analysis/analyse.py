@@ -120,7 +120,7 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         declared=before,
         recommended=after,
         diagnosis=diagnosed.summary,
-        verdict=judge(diagnosed, fit, validated.summary, after, controls),
+        verdict=judge(diagnosed, fit, recommended, validated.summary, (before, after), controls),
         leading=_leading(after),
         validation=validated.summary,
         predictions=predicted.summary if predicted else None,

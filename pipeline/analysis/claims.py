@@ -14,6 +14,8 @@ from pipeline.results import Effect
 
 SEASONAL = 0.6  # the share of a predictor's variation that the season must explain to stand in
 
+MANY = 10  # predictors; if none matters, one still looks clear 4 times in 10
+
 
 def fatal_flaw(fit: Fit, checked: Checked) -> tuple[str, str] | None:
     """The check that rules out any claim, and a sentence that says why."""
@@ -35,7 +37,19 @@ def qualify(effects: list[Effect], fit: Fit, checked: Checked, declared: Fit) ->
     caveats = {v.text: stand_in_sentence(v, fit) for v in seasonal_stand_ins(fit, declared.spec)}
     if twins := lasting_twins(fit, declared):
         caveats |= {variables_of(twin)[0].text: _twin_sentence(twins, fit) for twin in twins}
-    return tuple(replace(effect, caveat=caveats.get(effect.predictor)) for effect in effects)
+    caveats = _flukes(effects, fit) | caveats
+    return tuple(replace(e, caveat=caveats.get(e.predictor, e.caveat)) for e in effects)
+
+
+def _flukes(effects: list[Effect], fit: Fit) -> dict[str, str]:
+    """Among many predictors, some pass for clear by luck. Bonferroni's limit marks them."""
+    tried = len({effect.label for effect in effects})
+    limit = (1 - fit.sample.config.confidence) / max(tried, 1)
+    return {
+        effect.predictor: f"With {tried} predictors tried, evidence this weak can be chance."
+        for effect in effects
+        if tried >= MANY and effect.claim != "unclear" and (effect.p or 0) > limit
+    }
 
 
 def lasting_twins(fit: Fit, declared: Fit) -> list[Term]:

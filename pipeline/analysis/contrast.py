@@ -1,6 +1,7 @@
 """The mean change in the response when one variable is set to one value rather than another."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,7 @@ class Change:
     se: float
     on_scale: float  # on the model's scale, such as the logarithm
     se_on_scale: float
+    from_spread: float = 0  # the part of `estimate` that a change in the spread makes
 
 
 class Contrast:
@@ -58,8 +60,40 @@ class Contrast:
         changes = (fit.scale.back(ends[1]) - fit.scale.back(ends[0])) / per
         below, above = (fit.scale.back_slope(end) / per / len(changes) for end in ends)
         gradient = _total(above, upper) - _total(below, lower) - (above - below) @ self._actual
-        se = np.hypot(self._se(gradient), changes.std() / np.sqrt(len(changes)))
-        return Change(float(changes.mean()), float(se), on_scale, se_on_scale)
+        se, from_spread = self._se(gradient), 0.0
+        if self._moves_spread:
+            (least, by_least), (most, by_most) = map(self._respread, (low, high), ends, (per, per))
+            from_spread, changes = float((most - least - changes).mean()), most - least
+            se = float(np.hypot(se, np.linalg.norm(by_most - by_least)))
+        se = float(np.hypot(se, changes.std() / np.sqrt(len(changes))))
+        return Change(float(changes.mean()), se, on_scale, se_on_scale, from_spread)
+
+    @property
+    def _moves_spread(self) -> bool:
+        used = (v for term in self._inference.fit.spec.variance for v in variables_of(term))
+        follows = any(v == self._variable or v.function == "fitted" for v in used)
+        return follows and self._inference.fit.spread is not None
+
+    @cached_property
+    def _own_spread(self) -> tuple[np.ndarray, np.ndarray]:
+        fit = self._inference.fit
+        assert fit.spread
+        columns = fit.spread.columns(fit.sample, fit.fitted)
+        return columns, fit.spread.of_columns(columns)
+
+    def _respread(self, value: Value, end: np.ndarray, per: Value) -> tuple[np.ndarray, np.ndarray]:
+        """Each row with its error stretched to the spread there, and how unsure their mean is.
+
+        Once a logarithm is undone, a wider spread raises the mean.
+        """
+        fit = self._inference.fit
+        assert fit.spread
+        (own_columns, own), errors = self._own_spread, fit.y - fit.fitted
+        columns = fit.spread.columns(fit.sample.setting({self._variable: value}), end - errors)
+        stretched = errors * fit.spread.of_columns(columns) / own
+        end = end - errors + stretched
+        pull = fit.scale.back_slope(end) * stretched / per / (2 * len(end))
+        return fit.scale.back(end) / per, pull @ (columns - own_columns) @ fit.spread.root
 
     def slope(self, at: np.ndarray) -> Change:
         """The change per unit, at each row's own value."""

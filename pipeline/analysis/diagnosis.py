@@ -12,6 +12,7 @@ from pipeline.analysis.remedies.base import SCALE
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.scoring import misshapen
 from pipeline.analysis.spec import pin
+from pipeline.analysis.unit_root import drifting_predictors
 from pipeline.formats import counted, percent
 from pipeline.results import Diagnosis, Finding, Treatment
 
@@ -77,8 +78,9 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
         untreated,
         _applied(chosen, after),
         _rejected(chosen),
-        pin(chosen.fit.spec, declared.whole.table),
+        pin(chosen.fit.spec, declared.spec, declared.whole.table),
         tuple(notes),
+        "stationarity" in causes and bool(drifting_predictors(declared)),
     )
     return Diagnosed(summary, chosen, settled, after)
 

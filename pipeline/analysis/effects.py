@@ -16,6 +16,8 @@ from pipeline.results import Effect, Interval
 
 MOST_PARTS = 6
 MOST_LEVELS_WITH_PARTS = 6
+SPREAD_MATTERS = 0.25
+ROUNDING = 1e-10  # of the response's spread
 Settings = dict[str, dict[Term, float]]  # by their description
 
 
@@ -89,7 +91,8 @@ class _Variable:
             typical=(low, high),
             parts=self._parts(low, high, step / span),
         )
-        if self.fit.scale.is_log and self.terms == [self.variable.within("log")]:
+        logged = self.fit.scale.is_log and self.terms == [self.variable.within("log")]
+        if logged and not _mean_parts_from_median(typical):
             logs = _times(across, 1 / np.log(high / low))
             effect = replace(
                 effect, elasticity=self.inference.interval(logs.on_scale, logs.se_on_scale)
@@ -98,11 +101,13 @@ class _Variable:
 
     def _effect(self, per_unit: Change, typical: Change, step: float, across: Change) -> Effect:
         interval = self.inference.interval
+        if self.fit.solution.exact and abs(across.on_scale) < ROUNDING * self.fit.y.std():
+            per_unit = typical = across = Change(0, 0, 0, 0)
         main, stepped = interval(per_unit.estimate, per_unit.se), _times(typical, step)
         per_step = interval(stepped.estimate, stepped.se)
         on_scale = interval(stepped.on_scale, stepped.se_on_scale)
         claim = _direction(per_step)
-        return Effect(
+        effect = Effect(
             predictor=self.variable.text,
             label=naming.label(self.variable, self.sample),
             unit=naming.unit(self.variable, self.sample),
@@ -117,6 +122,17 @@ class _Variable:
             step=step,
             percent=_in_percent(on_scale) if self.fit.spec.response.function == "log" else None,
         )
+        if not _mean_parts_from_median(typical):
+            return effect
+        response = naming.label(self.fit.spec.outcome, self.sample)
+        median = {"unclear": "hardly moves", "higher": "rises", "lower": "falls"}
+        caveat = (
+            f"The figure is for the average of {response}, whose spread also changes with "
+            f"{effect.label}. The middle value {median[_direction(on_scale)]}"
+            f"{', but by another amount' * (claim == _direction(on_scale) != 'unclear')}."
+        )
+        p = self.inference.p(typical.estimate, typical.se)
+        return replace(effect, p=p, claim=claim, percent=None, caveat=caveat)
 
     def _with_curve(self, effect: Effect, low: float, high: float) -> Effect:
         """Give the slope over each half of the typical range: at one point it is too noisy."""
@@ -173,6 +189,12 @@ def _eras(dates: list[Term]) -> Settings:
         name: {date: float(index < era) for index, date in enumerate(dates)}
         for era, name in enumerate(names)
     }
+
+
+def _mean_parts_from_median(change: Change) -> bool:
+    """The model's own scale tells of the median, and would then mislead about the mean."""
+    of_median = change.estimate - change.from_spread
+    return abs(change.from_spread) > max(2 * change.se, SPREAD_MATTERS * abs(of_median))
 
 
 def _times(change: Change, factor: float) -> Change:

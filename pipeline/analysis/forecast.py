@@ -84,11 +84,12 @@ def _multipliers(inference: Inference, periods: np.ndarray) -> tuple[np.ndarray,
 
 
 def limits(fit: Fit) -> tuple[float, float]:
-    """What the response can be: as the config says, or not below zero if it looks like a count."""
+    """What the response can be: as the config says, or as befits a count or a yes-or-no."""
     outcome, sample = fit.spec.outcome, fit.whole
     if outcome.function != "column":
         return -np.inf, np.inf
     keys, values = sample.config.column(outcome.name), sample.value(outcome)
     is_count = values.min() >= 0 and (values == np.rint(values)).all()
     least = keys.min if keys.min is not None else 0 if is_count else -np.inf
-    return least, np.inf if keys.max is None else keys.max
+    is_flag = is_count and values.max() == 1
+    return least, keys.max if keys.max is not None else 1 if is_flag else np.inf

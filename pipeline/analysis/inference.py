@@ -15,6 +15,7 @@ from pipeline.results import Interval
 
 Kind = Literal["classical", "robust", "hac", "cluster"]
 REFILLS = 20
+ALONE = 1 - 1e-8
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ def infer(fit: Fit) -> Inference:
         middle = _newey_west(solution)
     else:
         middle = sandwich(solution, clusters)
+    if clusters is not None:
+        middle = middle + _within_one_cluster(solution, clusters) * solution.sigma**2
     if spec.robust_fit:
         middle = middle / robust.EFFICIENCY
     if any_filled:
@@ -101,6 +104,19 @@ def sandwich(solution: Solution, clusters: np.ndarray | None) -> np.ndarray:
     count = clusters.max() + 1
     correction = count / (count - 1) * (solution.n - 1) / solution.df
     return S_crosssection(_scores(solution), clusters) * correction
+
+
+def _within_one_cluster(solution: Solution, clusters: np.ndarray) -> np.ndarray:
+    """The projection on what one cluster alone decides, such as its own level.
+
+    The residuals cancel there, so the sandwich would give it no uncertainty at all.
+    """
+    projection = np.zeros((solution.rank,) * 2)
+    for cluster in np.flatnonzero(np.bincount(clusters, solution.leverage) > ALONE):
+        own = solution.x[clusters == cluster] @ solution.root
+        _, shares, directions = np.linalg.svd(own, full_matrices=False)
+        projection += directions[shares > ALONE].T @ directions[shares > ALONE]
+    return projection
 
 
 def _scores(solution: Solution) -> np.ndarray:

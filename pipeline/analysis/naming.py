@@ -11,7 +11,7 @@ from pipeline.formats import counted, listed, number, quantity
 
 PHRASES = {
     "log": "log of {}",
-    "log1p": "log of 1 + {}",
+    "log1p": "log of (1 + {})",
     "sqrt": "square root of {}",
     "center": "{} less its mean",
     "diff": "change in {}",

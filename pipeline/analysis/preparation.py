@@ -12,7 +12,7 @@ from pipeline.analysis.spec import IN_TIME, ModelSpec, bare_term, is_calendar, v
 from pipeline.analysis.timeline import Timeline, place
 from pipeline.config.schema import Config
 from pipeline.config.terms import Term, column
-from pipeline.data.table import Table
+from pipeline.data.table import Table, refuse_blanks
 from pipeline.errors import ConfigError, DataError
 from pipeline.formats import counted, listed, number
 from pipeline.results import LeftOut
@@ -178,14 +178,8 @@ def select(pool: Sample, specs: Sequence[ModelSpec]) -> Selection:
 
 
 def _refuse_blanks(variable: Term, blank: np.ndarray, pool: Sample) -> None:
-    if pool.config.missing != "fail":
-        return
     for name in variable.columns:
-        if len(rows := pool.rows[blank & np.isnan(pool.values[column(name)])]):
-            raise DataError(
-                f"row {rows.min()}, column `{name}`: the value is missing, as in "
-                f"{counted(len(rows), 'row')} in all; fill it in, or set `missing: drop`"
-            )
+        refuse_blanks(pool.config, name, pool.rows[blank & np.isnan(pool.values[column(name)])])
 
 
 def _check_domains(spec: ModelSpec, pool: Sample, keep: np.ndarray) -> None:

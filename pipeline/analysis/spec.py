@@ -130,7 +130,7 @@ def _rows_named(names: tuple[str, ...], table: Table, key: Key) -> tuple[int, ..
     return tuple(sorted(found.index))
 
 
-def pin(spec: ModelSpec, table: Table) -> str:
+def pin(spec: ModelSpec, declared: ModelSpec, table: Table) -> str:
     """The keys that declare this model, with no further search."""
     keys = {
         "response": spec.response.text,
@@ -149,6 +149,8 @@ def pin(spec: ModelSpec, table: Table) -> str:
     }
     defaults = ModelKeys().model_dump(mode="json")
     stated = {name: value for name, value in keys.items() if value != defaults[name]}
+    if spec.intercept != declared.intercept:
+        stated["intercept"] = spec.intercept
     return yaml.safe_dump(
         {**stated, "remedies": "none"},
         sort_keys=False,

@@ -26,19 +26,23 @@ class Spread:
     log_variance: np.ndarray  # of the rows it was learned on, around zero
     centre: float
     latest_recent: float
+    root: np.ndarray  # root @ root.T is the covariance of the coefficients
 
     def at(self, sample: Sample, fitted: np.ndarray) -> np.ndarray:
         """The spread of new rows, relative to a typical row's."""
+        return self.of_columns(self.columns(sample, fitted))
+
+    def of_columns(self, z: np.ndarray) -> np.ndarray:
+        return np.exp(_bounded(z @ self.coefficients - self.centre, len(self.log_variance)) / 2)
+
+    def columns(self, sample: Sample, fitted: np.ndarray) -> np.ndarray:
         recent = np.zeros(len(sample))
         if sample.timeline and self.design.basis.timeline:
             ahead = sample.timeline.periods - self.design.basis.timeline.periods.max()
             fading = (1 - RECENT_WEIGHT / 3) ** np.maximum(ahead - 1, 0)
             recent = np.where(sample.timeline.dated & (ahead > 0), self.latest_recent * fading, 0)
         z = self.design.matrix(with_own_terms(self.design.terms, sample, fitted, recent))
-        return np.exp(
-            _bounded(z.clip(*self.bounds) @ self.coefficients - self.centre, len(self.log_variance))
-            / 2
-        )
+        return z.clip(*self.bounds)
 
 
 def with_own_terms(
@@ -75,9 +79,9 @@ def learn_spread(
     log_variance = z @ coefficients
     centre = float(log_variance.mean())
     bounds = (z.min(axis=0), z.max(axis=0))
-    return Spread(
-        design, coefficients, bounds, _bounded(log_variance - centre, len(z)), centre, recent[-1]
-    )
+    relative = _bounded(log_variance - centre, len(z))
+    root = start.root * np.minimum(ratio, LARGEST_SQUARE).std()
+    return Spread(design, coefficients, bounds, relative, centre, recent[-1], root)
 
 
 def _bounded(log_variance: np.ndarray, rows: int) -> np.ndarray:

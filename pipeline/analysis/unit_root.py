@@ -7,12 +7,15 @@ from statsmodels.stats.sandwich_covariance import S_hac_simple
 from statsmodels.tsa.tsatools import lagmat
 
 from pipeline.analysis.least_squares import solve, standardise
+from pipeline.analysis.model import Fit
 from pipeline.analysis.sample import Sample
+from pipeline.analysis.spec import is_calendar
 from pipeline.analysis.timeline import Timeline
 from pipeline.config.terms import Term
 
 MAX_LAGS = 12
 MIN_ROWS = 10
+TRENDING = 0.3  # a correlation with time
 CRITICAL_5_PERCENT = -2.86  # Dickey and Fuller's, with a constant
 # MacKinnon (1994), as tabled in statsmodels, whose own module takes half a second to import.
 # For one series with a trend, or the residuals of 1 to 6 with a constant: the range of the
@@ -91,3 +94,21 @@ def variable_wanders(term: Term, sample: Sample) -> bool:
     if not timeline or term in sample.levels:
         return False
     return sample.remember(("wanders", term), lambda: wanders(sample.value(term), timeline))
+
+
+def drifting_predictors(fit: Fit) -> list[Term]:
+    """Those that wander or trend, and so could look linked to anything else that does."""
+    sample = fit.whole
+    if not sample.timeline:
+        return []
+    time = standardise(sample.timeline.periods.astype(float))
+    return [
+        variable
+        for variable in fit.spec.variables
+        if not is_calendar(variable)
+        and variable.columns != (sample.table.time,)
+        and (
+            variable_wanders(variable, sample)
+            or abs(np.mean(standardise(sample.value(variable)) * time)) > TRENDING
+        )
+    ]

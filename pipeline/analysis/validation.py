@@ -100,7 +100,7 @@ class _Tester:
         ours = plain if recommended is declared else _stacked(forecast(infer(recommended), test))
         # Had these rows been asked for, no remedy that cannot predict them would have been chosen.
         ours = np.where(np.isfinite(ours).all(axis=0), ours, plain)
-        naive = _guesses(declared.whole, test, self.spec)
+        naive = _guesses(declared.whole, test, self.sample, self.spec)
         fields = (np.flatnonzero(split.test), test.value(self.spec.outcome), naive, ours, plain)
         scored = np.isfinite(plain).all(axis=0)
         return Outcome(*(field[..., scored] for field in fields)) if scored.any() else None
@@ -117,12 +117,19 @@ class _Tester:
         return self._learned[key]
 
 
-def _guesses(train: Sample, test: Sample, spec: ModelSpec) -> np.ndarray:
-    known = train.value(spec.outcome)
-    guesses = np.full((len(GUESSES), len(test)), known.mean())
-    if train.in_sequence and test.timeline:
-        last = train.in_sequence.latest_before(test.timeline.series, test.timeline.periods)
-        guesses[1, last >= 0] = known[last[last >= 0]]
+def _guesses(train: Sample, test: Sample, every: Sample, spec: ModelSpec) -> np.ndarray:
+    guesses = np.full((len(GUESSES), len(test)), train.value(spec.outcome).mean())
+    # A model with a lag of the response sees held-out values, so the guess may see them too.
+    lags = [
+        int(variable.number or 1)
+        for variable in spec.variables
+        if variable.function == "lag" and set(spec.outcome.columns) <= set(variable.columns)
+    ]
+    seen = every if lags else train
+    if seen.in_sequence and test.timeline:
+        until = test.timeline.periods + 1 - min(lags, default=1)
+        last = seen.in_sequence.latest_before(test.timeline.series, until)
+        guesses[1, last >= 0] = seen.value(spec.outcome)[last[last >= 0]]
     return guesses
 
 

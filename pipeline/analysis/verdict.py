@@ -2,23 +2,33 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from scipy import special
 
 from pipeline.analysis import claims, naming
 from pipeline.analysis.diagnosis import Diagnosed
+from pipeline.analysis.effects import effects
+from pipeline.analysis.inference import Inference
 from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import overlap
-from pipeline.analysis.unit_root import variable_wanders
-from pipeline.formats import counted, listed, percent
+from pipeline.analysis.unit_root import drifting_predictors
+from pipeline.formats import amount, counted, listed, percent
 from pipeline.results import LEVELS, ControlShift, Level, Model, Reason, Validation, Verdict
 
 WORTHWHILE = 0.05  # the least gain on the naive guess
 SHORTFALLS: dict[Level, float] = {"unsound": 0.25, "caution": 0.04}  # in coverage
 WORSE, MUCH_WORSE = 1.1, 1.3  # the recommended model's error over the declared one's
 BEYOND_CHANCE = 0.02
+MOVED = 0.25  # of the declared effect
 OVERLAPS = (
     "largely repeats the other predictors, so its own effect is unsure",
     "are largely redundant, so their separate effects cannot be told apart",
+)
+ALIKE_NEIGHBOURS = Reason(
+    "caution",
+    "Neighbouring rows have similar errors, so a pattern may look surer than it is; the config "
+    "should name their “time” or “cluster”.",
+    "independence",
 )
 # What a fault that is still there does to effects and to predictions, and how to say it.
 REMAINING: dict[str, tuple[Level, Level, str]] = {
@@ -34,11 +44,18 @@ REMAINING: dict[str, tuple[Level, Level, str]] = {
 def judge(
     diagnosed: Diagnosed,
     declared: Fit,
+    recommended: Inference,
     validation: Validation,
-    model: Model,
+    models: tuple[Model, Model],  # declared and recommended
     controls: tuple[ControlShift, ...],
 ) -> Verdict:
-    on_effects = _worst_first(list(_on_effects(diagnosed, declared, model, controls)))
+    model = models[1]
+    doubts = [
+        *_breaks(recommended),
+        *_hidden_factors(declared, controls),
+        *_unproven_moves(*models, validation),
+    ]
+    on_effects = _worst_first(list(_on_effects(diagnosed, declared, model, doubts)))
     on_predictions = _worst_first(list(_on_predictions(diagnosed, validation, model.impossible)))
     return Verdict(on_effects[0].level, on_predictions[0].level, on_effects, on_predictions)
 
@@ -66,7 +83,7 @@ def _remaining(diagnosed: Diagnosed, which: int) -> Iterator[Reason]:
 
 
 def _on_effects(
-    diagnosed: Diagnosed, declared: Fit, model: Model, controls: tuple[ControlShift, ...]
+    diagnosed: Diagnosed, declared: Fit, model: Model, doubts: list[Reason]
 ) -> Iterator[Reason]:
     fit, after, summary = diagnosed.recommendation.fit, diagnosed.after, diagnosed.summary
     sample, reasons = fit.sample, []
@@ -80,17 +97,17 @@ def _on_effects(
         )
         reasons.append(Reason("caution", text))
     if "stationarity" in summary.causes:
-        spec = declared.spec
-        drifting = [v for v in (spec.outcome, *spec.variables) if variable_wanders(v, fit.whole)]
-        text = f"{naming.label(spec.outcome, sample)} drifts over time"
+        drifting = [declared.spec.outcome, *drifting_predictors(declared)]
+        text = f"{naming.label(drifting[0], sample)} drifts over time"
         if len(drifting) > 1:
             text = f"The levels of {naming.labels(drifting, sample)} merely trend"
         instead = "changes" if fit.spec.differences else "departures from the trend"
         text = f"{text}, so only {instead} are compared."
         reasons.append(Reason("caution", text, "stationarity"))
-    if dates := [term.name for term in fit.spec.terms if term.function == "after"]:
-        text = f"The link changed around {dates[-1]}, and could change again."
-        reasons.append(Reason("caution", text, "stability"))
+    elif fit.spec.differences:
+        text = "Only changes are compared, and the lasting effect may differ."
+        reasons.append(Reason("caution", text, "stationarity"))
+    reasons += doubts
     if strays := fit.set_aside:
         text = (
             f"The result leaves out {counted(len(strays), 'stray row')}, which should be checked."
@@ -111,7 +128,6 @@ def _on_effects(
         reasons.append(Reason("caution", text, "collinearity"))
     reasons += _remaining(diagnosed, 0)
     reasons += _standing_cautions(diagnosed)
-    reasons += _hidden_factors(declared, controls)
     clear = any(effect.claim in ("higher", "lower") for effect in model.effects)
     if clear and len(model.effects) > 1 and (model.fit.f_p or 0) > 1 - sample.config.confidence:
         text = (
@@ -130,8 +146,7 @@ def _standing_cautions(diagnosed: Diagnosed) -> Iterator[Reason]:
     """Doubts that no remedy can settle, as they are about what the rows cannot show."""
     after, fit = diagnosed.after, diagnosed.recommendation.fit
     if "file_order" in after["independence"].tests:
-        text = "Neighbouring rows have similar errors, so the effects may look surer than they are."
-        yield Reason("caution", text, "independence")
+        yield ALIKE_NEIGHBOURS
     if after["stationarity"].status == "caution" and "stationarity" not in diagnosed.summary.causes:
         text = "The series drift over time, and the link may be no more than a shared trend."
         yield Reason("caution", text, "stationarity")
@@ -142,6 +157,50 @@ def _standing_cautions(diagnosed: Diagnosed) -> Iterator[Reason]:
         yield Reason(
             "caution", f"{after['sample_size'].size} {after['sample_size'].remark}", "sample_size"
         )
+
+
+def _breaks(inference: Inference) -> Iterator[Reason]:
+    fit = inference.fit
+    dates = [term for term in fit.spec.terms if term.function == "after"]
+    if not dates:
+        return
+    dates.sort(key=lambda date: -fit.sample.value(date).sum())
+    products = (term for term in fit.spec.terms if term.function == "product")
+    if sloped := [part for term in products for part in term.parts if part in dates]:
+        text = f"The link changed around {max(sloped, key=dates.index).name}"
+    else:
+        outcome = fit.spec.outcome
+        steps = (
+            f"{'rose' if step.estimate > 0 else 'fell'} by about "
+            f"{amount(abs(step.estimate), naming.unit(outcome, fit.sample), 2)} around {date.name}"
+            for date in dates
+            for step in effects(inference, (date,), detailed=False)
+        )
+        text = f"The level of {naming.label(outcome, fit.sample)} {listed(steps) or 'changed'}"
+    yield Reason("caution", f"{text}, and could change again.", "stability")
+
+
+def _unproven_moves(before: Model, after: Model, validation: Validation) -> Iterator[Reason]:
+    """Two models that disagree on an effect, where unseen rows do not side with the new one."""
+    trial = validation.cross_validation or validation.holdout
+    if not trial or trial.recommended.mae <= trial.declared.mae:
+        return
+    if trial.recommended.rmse <= trial.declared.rmse:
+        return
+    declared = {effect.predictor: effect for effect in before.effects}
+    moved = dict.fromkeys(
+        new.label
+        for new in after.effects
+        if (old := declared.get(new.predictor))
+        and abs(new.estimate - old.estimate) > 2 * np.hypot(new.se or np.inf, old.se or np.inf)
+        and abs(new.estimate - old.estimate) > MOVED * abs(old.estimate)
+    )
+    if moved:
+        text = (
+            f"The remedies greatly change the link with {listed(moved, 3)}, yet predict unseen "
+            "rows no better, so its size is unsure."
+        )
+        yield Reason("caution", text)
 
 
 def _hidden_factors(declared: Fit, controls: tuple[ControlShift, ...]) -> Iterator[Reason]:
@@ -174,6 +233,8 @@ def _on_predictions(
         yield Reason("unsound", flaw[1], flaw[0])
     else:
         yield from _remaining(diagnosed, 1)
+    if "file_order" in diagnosed.after["independence"].tests:
+        yield ALIKE_NEIGHBOURS  # held-out rows then have near copies to learn from
     if impossible:
         yield Reason("caution", impossible)
     trial = validation.cross_validation or validation.holdout

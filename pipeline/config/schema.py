@@ -29,6 +29,7 @@ RemedyName = Literal[
     "square_predictor",
     "spline",
     "interaction",
+    "intercept",
     "variance_model",
     "robust_errors",
     "season",

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pipeline.config.schema import Config
 from pipeline.data.categories import without_unused
-from pipeline.data.table import Table, content_hash, labels_of
+from pipeline.data.table import Table, content_hash, labels_of, refuse_blanks
 from pipeline.errors import DataError
 from pipeline.formats import counted
 
@@ -24,6 +24,7 @@ def split(table: Table, config: Config) -> dict[str, Table]:
             f"{MAX_GROUPS:,} reports; choose another column, or narrow it with `where`",
             ("by",),
         )
+    refuse_blanks(config, by, frame.index[codes < 0])
     notes = [*table.notes]
     notes += [
         f"Before grouping, left out {counted(o.count, 'row')} {o.reason}." for o in table.left_out

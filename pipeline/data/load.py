@@ -13,7 +13,7 @@ from pipeline.data.categories import without_unused
 from pipeline.data.joins import join
 from pipeline.data.needs import Need, Role, at_key, time_of
 from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
-from pipeline.data.table import Table, content_hash, left_out, repeated
+from pipeline.data.table import Table, content_hash, left_out, refuse_blanks, repeated
 from pipeline.data.where import passes
 from pipeline.errors import ConfigError, DataError, PipelineError
 from pipeline.formats import listed
@@ -41,6 +41,7 @@ def _load(config: Config) -> Table:
     if time:
         times = pd.Series(reading.whole(time), copy=False)
         if (undated := times.isna().to_numpy() & (True if keep is None else keep)).any():
+            refuse_blanks(config, time, reading.rows[undated])
             removed.append(left_out(f"with no value for {time}", reading.rows[undated]))
             keep = ~undated if keep is None else keep & ~undated
             if not keep.any():
@@ -60,6 +61,7 @@ def _load(config: Config) -> Table:
         tuple(dict.fromkeys(notes)),
         asked,
         reading.header,
+        tuple(reading.dated),
     )
 
 

@@ -9,7 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pipeline.config.schema import Config
 from pipeline.data.calendar import Calendar, infer_calendar, number_labels
+from pipeline.errors import DataError
+from pipeline.formats import counted
 from pipeline.results import LeftOut
 
 ROWS_NAMED = 10
@@ -40,6 +43,7 @@ class Table:
     # back, such as `diff(x)`, may be given directly, under the text of its term.
     asked: pd.DataFrame | None = None
     header: tuple[str, ...] = ()  # every column name of the source, used or not
+    date_columns: tuple[str, ...] = ()  # those that could be the time, where the config names none
 
     @cached_property
     def ids(self) -> pd.Series:
@@ -103,6 +107,15 @@ def repeated(rows: pd.DataFrame) -> np.ndarray:
 
 def left_out(reason: str, rows: pd.Index) -> LeftOut:
     return LeftOut(reason, len(rows), tuple(rows[:ROWS_NAMED].tolist()))
+
+
+def refuse_blanks(config: Config, name: str, rows: pd.Index | np.ndarray) -> None:
+    """`rows` have no value in this column."""
+    if config.missing == "fail" and len(rows):
+        raise DataError(
+            f"row {rows.min()}, column `{name}`: the value is missing, as in "
+            f"{counted(len(rows), 'row')} in all; fill it in, or set `missing: drop`"
+        )
 
 
 def content_hash(*frames: pd.DataFrame | None) -> str:

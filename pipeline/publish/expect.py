@@ -14,9 +14,12 @@ from pipeline.errors import ConfigError, DataError
 from pipeline.formats import counted, duration, percent
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
     from pipeline.data.table import Table
+
+FIRST_YEAR = 1900  # a counter starts below this, and a date such as 202048 above
 
 
 @dataclass(frozen=True)
@@ -35,22 +38,37 @@ def expects_something(expect: Expect) -> bool:
 def measure(table: Table, config: Config) -> Facts | None:
     if not expects_something(config.expect):
         return None
-    from pipeline.data.calendar import distinct
     from pipeline.publish.rows import has_values
 
     answered = has_values(table, [config.response])
-    complete = answered & has_values(table, [*config.predictors, config.weights, config.cluster])
+    needed = [*config.predictors, config.weights, config.cluster, config.by]
+    complete = answered & has_values(table, needed)
     usable = answered if config.missing == "impute" else complete
     rows, absent = len(table.frame), 0
     if table.time and table.calendar and answered.any():
         # Rows after the last known response wait for a prediction; they are not missing.
         times = table.frame[table.time]
-        times = times[times <= times[answered].max()]
-        periods = table.calendar.periods(times)
-        rows, absent = len(times), int(periods.max() - periods.min() + 1 - len(distinct(periods)))
+        due = table.frame[times <= times[answered].max()]
+        undated = (o.count for o in table.left_out if o.reason == f"with no value for {table.time}")
+        periods = table.calendar.periods(due[table.time])
+        # A row with no date may be the very one that a period lacks.
+        rows, absent = len(due), max(_absent(periods, due, config), sum(undated))
     ends, ends_with = _end(table, usable, config) if config.expect.max_age else (None, "")
     missing = rows - int(complete.sum()) + absent
     return Facts(int(usable.sum()), missing, rows + absent, ends, ends_with)
+
+
+def _absent(periods: np.ndarray, rows: pd.DataFrame, config: Config) -> int:
+    """Periods with no row: in the whole data or, in a panel, within each series' own span."""
+    from pipeline.data.calendar import distinct
+
+    overall = int(periods.max() - periods.min() + 1 - len(distinct(periods)))
+    if not (keys := [rows[name] for name in (config.by, config.cluster) if name]):
+        return overall
+    each = rows.assign(period=periods)["period"].groupby(keys, observed=True)
+    within = int((each.max() - each.min() + 1 - each.nunique()).sum())
+    is_panel = within < len(rows)  # and not, say, customers who buy now and then
+    return max(overall, within * is_panel)
 
 
 def breach(facts: Facts, expect: Expect, age_only: bool = False) -> DataError | None:
@@ -81,6 +99,7 @@ def _end(table: Table, usable: pd.Series, config: Config) -> tuple[datetime | No
     """When the last usable period ended or, without dates, when the file was saved."""
     calendar = table.calendar
     if not (table.time and calendar) or (calendar.unit == "number" and calendar.period != "year"):
+        _refuse_unread_dates(table, config)
         files = local_files(config.model_copy(update={"predict": ()}))
         if files is None:
             raise ConfigError(
@@ -103,3 +122,19 @@ def _end(table: Table, usable: pd.Series, config: Config) -> tuple[datetime | No
         period = last.item().to_period(unit.get(calendar.period, "s"))
         ends = (period + 1).start_time.to_pydatetime()
     return ends, f"its last usable row, {calendar.labels(last).item()}, ended"
+
+
+def _refuse_unread_dates(table: Table, config: Config) -> None:
+    """A job that saves old rows again keeps the file fresh, so its age is a last resort."""
+    key = ("expect", "max_age")
+    if table.time and table.frame[table.time].min() >= FIRST_YEAR:
+        raise ConfigError(
+            f"`max_age` cannot read `{table.time}` as dates; give its `format` under `columns`", key
+        )
+    years = [name for name in table.header if name.strip().casefold() == "year"]
+    if not (table.time or config.time) and (dated := [*table.date_columns, *years]):
+        raise ConfigError(
+            f"`max_age` needs to know what dates the rows, and `{dated[0]}` could not be taken "
+            "for granted; set `time` to its column, or to `none` to judge by the file's age",
+            key,
+        )

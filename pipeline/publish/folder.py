@@ -108,6 +108,8 @@ class ReportFolder:
         """Whether the last run ended as another would, and all that it wrote is still here."""
         if self.status.failure and not self.status.too_few_rows:
             return False
+        if self.status.content and not any(self.path.glob("history/*/entry.json")):
+            return False  # the next change would have nothing to be compared with
         try:
             sizes = {name: (self.path / name).stat().st_size for name in self.status.files}
         except OSError:
@@ -162,12 +164,15 @@ class ReportFolder:
 
     def fail_groups(self, reason: str, at: datetime, sparing: Iterable[str] = ()) -> None:
         """Put a notice on the page of each group that has a folder here, but for those named."""
-        names = {status.parent.name for status in self.path.glob(f"*/{STATUS}")}
-        for name in names.difference(sparing):
-            group = ReportFolder.recovered(self.path / name)
+        for group in self.groups_besides(sparing):
             status = group.status
-            if status.group is not None and not (status.failure and status.failure.reason == GONE):
+            if not (status.failure and status.failure.reason == GONE):
                 group.fail(replace(status, too_few_rows=False), reason, at, ())
+
+    def groups_besides(self, names: Iterable[str]) -> list["ReportFolder"]:
+        found = {status.parent.name for status in self.path.glob(f"*/{STATUS}")}.difference(names)
+        folders = (ReportFolder.recovered(self.path / name) for name in sorted(found))
+        return [folder for folder in folders if folder.status.group is not None]
 
     def _commit(
         self, status: Status, files: Mapping[str, bytes], remove: Collection[str] = ()

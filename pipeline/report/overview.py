@@ -42,6 +42,7 @@ def overview_page(
     groups: Sequence[Group],
     differences: Sequence[GroupDifference],
     made_at: datetime,
+    gone: Sequence[str],  # groups that earlier runs reported on
 ) -> Page:
     results = [group.result for group in groups if group.result]
     common = _common_effects(results)
@@ -64,13 +65,21 @@ def overview_page(
             "Differences",
             [*_tests(differences, common), *figures(charts[0 if tall else 1 :])],
         ),
-        Section("groups", "The groups", _groups(by, groups, common)),
+        Section("groups", "The groups", _groups(by, groups, common) + _left_out(results, gone)),
     ]
     facts = [*covered([each.data for each in results]), f"{counted(len(groups), 'group')} by {by}"]
     if results:
         facts.append(f"{counted(sum(result.data.rows_used for result in results), 'row')} used")
     return Page(
         report_title(config), config.description or "", day_and_time(made_at), facts, sections
+    )
+
+
+def _left_out(results: list[Result], gone: Sequence[str]) -> list[Part]:
+    """Every group carries the same notes on how the data was read."""
+    return note(
+        f"No longer in the data: {listed(gone, 10)}." if gone else None,
+        *(results[0].data.notes if results else ()),
     )
 
 

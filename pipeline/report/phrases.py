@@ -27,16 +27,28 @@ def step_of(effect: Effect, result: Result) -> str:
 def step_cell(effect: Effect, result: Result) -> str:
     if effect.level is not None:
         return f"against {effect.reference}"
-    return f"+{step_of(effect, result)}"
+    return "against before" if is_era(effect, result) else f"+{step_of(effect, result)}"
 
 
 def is_trend(effect: Effect, result: Result) -> bool:
-    return effect.predictor == "trend" and not variable_of(effect, result).summary
+    variable = variable_of(effect, result)
+    named_year = variable.is_year and effect.label.casefold() == "year"
+    return named_year or (effect.predictor == "trend" and not variable.summary)
+
+
+def is_era(effect: Effect, result: Result) -> bool:
+    return effect.predictor.startswith("after(") and not variable_of(effect, result).summary
+
+
+def is_calendar(effect: Effect, result: Result) -> bool:
+    return is_trend(effect, result) or is_era(effect, result)
 
 
 def rise_in(effect: Effect, result: Result) -> str:
     if is_trend(effect, result):
         return "the passing of time"
+    if is_era(effect, result):
+        return f"the time {effect.label}"
     return f"a {'later' if variable_of(effect, result).is_year else 'rise in'} {effect.label}"
 
 
@@ -134,6 +146,8 @@ def caveat_sentence(sharing: list[Effect]) -> str | None:
 def _subject(effect: Effect, step: str, result: Result) -> str:
     if is_trend(effect, result):
         return f"The passing of {step}"
+    if is_era(effect, result):
+        return f"Compared with before, the time {effect.label}"
     if effect.level is None:
         return f"An increase of {step} in {effect.label}"
     return f"For {effect.label}, “{effect.level}” rather than “{effect.reference}”"

@@ -58,6 +58,7 @@ NEEDS = {
     "square_predictor": lambda: planted("hinge"),
     "spline": lambda: planted("wave"),
     "interaction": lambda: planted("joint_effect"),
+    "intercept": lambda: (noisy_line(), {"intercept": False}),
     "variance_model": lambda: planted("funnel"),
     "robust_errors": lambda: planted("funnel"),
     "season": lambda: planted("seasonal_pattern"),

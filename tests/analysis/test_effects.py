@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 from pytest import approx
+from statsmodels.regression.linear_model import OLS
 
 from pipeline.analysis.groups import compare_groups
 from tests.analysis.helpers import effect, made_up, noisy_line, run, term
@@ -123,3 +124,42 @@ def test_a_blank_category_is_a_level_of_its_own():
     table = noisy_line(90).assign(g=pd.Series(["a", "b", None] * 30))
     model = declared(table, predictors=["x", "g"], missing="impute")
     assert [each.term for each in model.terms][2:] == ["g[b]", "g[(blank)]"]
+
+
+def test_a_mean_effect_under_a_log_allows_for_an_uneven_spread():
+    rng = np.random.default_rng(0)
+    wide = np.arange(4000) % 2 == 1
+    y = np.exp(np.where(wide, 2.6, 3) + np.where(wide, 1.2, 0.3) * rng.normal(size=4000))
+    table = pd.DataFrame({"x": np.where(wide, "wide", "narrow"), "y": y})
+    found = effect(declared(table, response="log(y)", variance=["x"]), "x[wide]")
+    assert found.low < np.exp(2.6 + 1.2**2 / 2) - np.exp(3 + 0.3**2 / 2) < found.high
+    assert (found.claim, found.percent) == ("higher", None)
+    assert found.caveat.endswith("The middle value falls.")
+
+
+def test_a_cluster_s_own_level_is_no_surer_than_its_rows_allow():
+    table = noisy_line(400).assign(g=lambda t: [f"firm {row % 20:02}" for row in t.index])
+    plain, clustered = (
+        declared(table, predictors=["x", "g"], **keys) for keys in ({}, {"cluster": "g"})
+    )
+    level = "g[firm 07]"
+    assert term(clustered, level).se == approx(term(plain, level).se, rel=0.05)
+    design = pd.get_dummies(table[["x", "g"]], dtype=float)
+    usual = OLS(table.y, design).fit(cov_type="cluster", cov_kwds={"groups": table.index % 20})
+    assert term(clustered, "x").se == approx(usual.bse["x"])
+
+
+def test_among_many_predictors_weak_evidence_is_marked():
+    rng = np.random.default_rng(3)
+    table = pd.DataFrame(rng.normal(size=(110, 40))).add_prefix("x")
+    names = list(table)
+    result = run(table.assign(y=5 * table.x0 + rng.normal(size=110)), predictors=names).result
+    real, *flukes = (e for e in result.recommended.effects if e.claim != "unclear")
+    assert (real.predictor, real.caveat, result.verdict.effects) == ("x0", None, "caution")
+    assert flukes
+    assert all("can be chance" in each.caveat for each in flukes)
+
+
+def test_an_idle_predictor_of_an_exact_formula_has_no_effect():
+    table = made_up().assign(y=lambda t: 10 + 2 * t.x)
+    assert effect(declared(table, predictors=["x", "z"]), "z").estimate == 0

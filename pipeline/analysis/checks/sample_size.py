@@ -11,6 +11,7 @@ from pipeline.formats import counted, listed
 
 FAIL_PER_SLOPE, CAUTION_PER_SLOPE = 3, 10
 FEWEST_DF = 6
+AMPLE_DF = 30
 RARE = 5
 FEWEST_CLUSTERS = 20
 
@@ -32,7 +33,7 @@ def run(fit: Fit) -> Evidence:
             ]
     tests["rare_categories"] = measured(f"Categories with under {RARE} rows", len(rare))
     size = f"The model estimates {counted(slopes, 'effect')} from {counted(solution.n, 'row')}."
-    if per_slope < FAIL_PER_SLOPE or solution.df < FEWEST_DF:
+    if (per_slope < FAIL_PER_SLOPE and solution.df < AMPLE_DF) or solution.df < FEWEST_DF:
         return fact("fail", size, tests, "That is too few rows to trust.")
     if per_slope < CAUTION_PER_SLOPE:
         return fact("caution", size, tests, f"{CAUTION_PER_SLOPE} rows for each would be safer.")

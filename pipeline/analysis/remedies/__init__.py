@@ -7,6 +7,7 @@ from pipeline.analysis.remedies import (
     differences,
     empirical_intervals,
     interaction,
+    intercept,
     response_scale,
     season,
     shift,
@@ -19,6 +20,7 @@ from pipeline.analysis.remedies.base import Allowance, Treatment
 
 TREATMENTS: list[Treatment] = [
     response_scale.propose,
+    intercept.propose,
     curve.propose,
     interaction.propose,
     variance_model.propose,

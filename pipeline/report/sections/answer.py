@@ -10,6 +10,7 @@ from pipeline.report.phrases import (
     by_predictor,
     caveat_sentence,
     has_several_predictors,
+    is_calendar,
     is_clear,
     link_sentence,
     reverses,
@@ -116,15 +117,20 @@ def _nothing_stated(result: Result) -> bool:
 
 
 def _merely_trend(result: Result) -> bool:
-    return "stationarity" in result.diagnosis.causes
+    return result.diagnosis.shared_trend
 
 
 def _linked(result: Result) -> list[list[Effect]]:
     return list(filter(shows_link, by_predictor(stated(result))))
 
 
+def _is_plain(group: list[Effect]) -> bool:
+    """Whether a link can be named in passing, without a caveat."""
+    return shows_link([effect for effect in group if not effect.caveat])
+
+
 def _apart_from_trend(result: Result) -> str:
-    if "differences" in result.recommended.remedies:
+    if result.recommended.differences:
         return f"from one {result.data.period} to the next"
     return "with the trend taken out"
 
@@ -157,7 +163,8 @@ def _finding(top: list[Effect], result: Result) -> str:
 
 
 def _sentence(claim: str, result: Result) -> str:
-    words = f"{_apart_from_trend(result)}, {claim}" if _merely_trend(result) else claim
+    short_run = _merely_trend(result) or result.recommended.differences
+    words = f"{_apart_from_trend(result)}, {claim}" if short_run else claim
     return f"{words[0].upper()}{words[1:]}."
 
 
@@ -179,10 +186,10 @@ def _on_a_finding(top: list[Effect], result: Result) -> list[str | None]:
     tail = ", other things equal" if has_several_predictors(result) else ""
     said = [link_sentence(top, result, tail), caveat_sentence(top)]
     if _merely_trend(result):
-        said.append(NO_FINDING)
+        said.append(None if is_calendar(top[0], result) else NO_FINDING)
     elif has_several_predictors(result) and not _beats_chance(result):
         said.append("It may be a fluke: taken together, the predictors do no better than chance.")
-    elif others := [group[0].label for group in _linked(result)[1:]]:
+    elif others := [group[0].label for group in _linked(result)[1:] if _is_plain(group)]:
         links = "are also links" if others[1:] else "is also a link"
         said.append(f"There {links} with {listed(others, 4)}.")
     return said

@@ -112,7 +112,7 @@ def _caveats(result: Result) -> Iterator[str]:
 
 
 def _across_range(effect: Effect, result: Result) -> str | None:
-    if effect.typical is None or reverses(effect) or "differences" in result.recommended.remedies:
+    if effect.typical is None or reverses(effect) or result.recommended.differences:
         return None
     variable = variable_of(effect, result)
     # A date or a trend has no summary, and a predictor with two values has only its one step.
@@ -141,7 +141,7 @@ def _table(result: Result) -> list[Part]:
         *ranges("Likely range"),
         *numbers("p"),
     ]
-    parts = table(f"The change in {response.label} that goes with each step", columns, rows)
+    parts = table(f"What each step goes with, in {response.label}", columns, rows)
     if any(Change.of(effect, response).ends for effect in effects):
         parts += note(f"A likely range is a {percent(result.confidence, 4)} confidence interval.")
     return details(f"All {len(effects):,} effects", parts) if len(rows) > MOST_OPEN_ROWS else parts
@@ -161,7 +161,8 @@ def _rows(effect: Effect, result: Result) -> Iterator[list[str | None]]:
     for where, interval in effect.parts.items() if varies(effect) else ():
         if where != scope_of(effect) or change.relative:
             part = Change(interval, response)
-            yield [f"… {where}", None, part.signed(), part.signed_range(), None]
+            own_units = ", in its own units" if change.relative and not response.unit else ""
+            yield [f"… {where}{own_units}", None, part.signed(), part.signed_range(), None]
 
 
 def _chart(result: Result) -> list[Chart]:
@@ -180,7 +181,7 @@ def _chart(result: Result) -> list[Chart]:
     if any(effect.level is not None for effect in shown):
         caption.append("A category is compared with its reference.")
     caption.append("Whiskers give the likely range.")
-    if "differences" in result.recommended.remedies:
+    if result.recommended.differences:
         caption.append("This only ranks them, since the model describes short-run changes.")
     if len(shown) < len(every):
         caption.append(f"Shown: {len(shown)} of {len(every):,} effects, by weight.")
@@ -190,7 +191,7 @@ def _chart(result: Result) -> list[Chart]:
 
 
 def _shifts(result: Result) -> list[Part]:
-    shifts = [each for each in result.controls if each.change != "holds"]
+    shifts = [each for each in result.controls if each.change != "holds" and stated(result)]
     told = [
         f"The link with {each.label} {SHIFTS.get(each.change, each.change)} once {each.control} "
         f"is allowed for: its coefficient goes from {figure(each.alone.estimate, 3)} "

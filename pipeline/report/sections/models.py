@@ -26,7 +26,7 @@ from pipeline.report.document import (
 )
 from pipeline.report.phrases import name_of, step_cell
 from pipeline.report.sections.checks import TROUBLE, status_badge, tests_table
-from pipeline.results import Result, TwinAlternative
+from pipeline.results import Effect, Result, TwinAlternative, Variable
 
 
 def models(config: Config, result: Result, charts: Charts) -> list[Part]:
@@ -134,12 +134,8 @@ def _effects_before_and_after(result: Result) -> list[Part]:
         [
             name_of(effect),
             step_cell(effect, result),
-            *(
-                "withheld"
-                if each.claim == "withheld"
-                else Change.scaled(each, effect.step, response).signed_with_range()
-                for each in (declared[effect.predictor], effect)
-            ),
+            _for_step(declared[effect.predictor], effect.step, response),
+            _for_step(effect, effect.step, response),
         ]
         for effect in result.recommended.effects
         if effect.predictor in declared
@@ -148,6 +144,12 @@ def _effects_before_and_after(result: Result) -> list[Part]:
     return table(
         f"Average change in {result.data.response.label}, with likely ranges", columns, rows
     )
+
+
+def _for_step(effect: Effect, step: float, response: Variable) -> str:
+    if effect.claim == "withheld":
+        return "withheld"
+    return Change.scaled(effect.per_step, step / effect.step, response).signed_with_range()
 
 
 def _comparison(result: Result) -> list[Part]:
