@@ -10,7 +10,8 @@ from pipeline.analysis.model import Fit
 from pipeline.analysis.recommendation import EVERY_REMEDY, Recommendation, explain, recommend
 from pipeline.analysis.remedies.base import SCALE
 from pipeline.analysis.sample import Sample
-from pipeline.analysis.scoring import misshapen
+from pipeline.analysis.scoring import misshapen, price
+from pipeline.analysis.shared_errors import sharing
 from pipeline.analysis.spec import pin
 from pipeline.analysis.unit_root import drifting_predictors
 from pipeline.formats import counted, percent
@@ -86,8 +87,10 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
 
 
 def _is_sure(found: Evidence, fit: Fit) -> bool:
-    """Long tails trip the other tests far more often than their p-values say."""
-    return found.status == "fail" and (found.is_fact or (found.p < SURE and not misshapen(fit)))
+    """Long tails and shared errors trip the tests far more often than their p-values say."""
+    if found.status != "fail" or found.is_fact:
+        return found.status == "fail"
+    return found.p < SURE and not misshapen(fit) and sharing(fit).gain < price(1)
 
 
 def _is_explained(name: str, treated: Checked, chosen: Recommendation) -> bool:

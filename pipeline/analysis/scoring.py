@@ -8,6 +8,7 @@ from scipy import special
 
 from pipeline.analysis.model import Fit
 from pipeline.analysis.shape import shape_gain
+from pipeline.analysis.shared_errors import sharing
 
 CHANCE = 0.03  # how often a move may pay its price by luck, once its cause is established
 # Naming a new cause costs more than refining one. With it, luck names a cause 3 times in 1,000.
@@ -47,7 +48,7 @@ def shape_surplus(fit: Fit) -> float:
     if solution.exact:
         return 0.0
     cost = price(SHAPE_PARAMETERS) + entry_price("normality", solution.n)
-    return max(0.0, shape_gain(solution.residuals) - cost)
+    return max(0.0, shape_gain(solution.residuals) / sharing(fit).rows_as_one - cost)
 
 
 def misshapen(fit: Fit) -> bool:
@@ -77,7 +78,7 @@ def support(fit: Fit) -> float:
         return np.inf
     # Without this, each parameter gains more than its due when the rows are few.
     overfit = fit.parameters * (fit.parameters + 1) / max(solution.n - fit.parameters - 1, 1)
-    total = fit.log_likelihood + shape_surplus(fit) - overfit
+    total = fit.log_likelihood + shape_surplus(fit) + sharing(fit).gain - overfit
     if fit.memory and fit.memory.differences:  # a series' first row could have been at any level
         first = ~fit.memory.used
         total -= first.sum() * (np.log(2 * np.pi * np.var(fit.y - fit.fitted)) + 1) / 2

@@ -200,3 +200,13 @@ def test_anscombe():
     assert len(sets["III"].recommended.set_aside) == 1
     assert sets["IV"].verdict.effects == "unsound"
     assert sets["IV"].declared.unusual_rows[0].leverage == approx(1)
+
+
+@pytest.mark.parametrize(("bend", "causes"), [(0, ()), (1.5, ("linearity",))])
+def test_clusters_that_share_their_errors_are_not_taken_for_a_curve(bend, causes):
+    for seed in range(5):
+        rng, firm = np.random.default_rng(seed), np.repeat(np.arange(25), 16)
+        x = rng.normal(size=25)[firm] + 0.2 * rng.normal(size=400)
+        y = 20 + 2 * x + bend * x**2 + rng.normal(size=25)[firm] + rng.normal(size=400)
+        table = noisy_line(400).assign(x=x, y=y, firm=firm)
+        assert run(table, cluster="firm").result.diagnosis.causes == causes

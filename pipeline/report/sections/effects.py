@@ -141,7 +141,7 @@ def _table(result: Result) -> list[Part]:
         *ranges("Likely range"),
         *numbers("p"),
     ]
-    parts = table(f"What each step goes with, in {response.label}", columns, rows)
+    parts = table(f"The difference in {response.label} that goes with each step", columns, rows)
     if any(Change.of(effect, response).ends for effect in effects):
         parts += note(f"A likely range is a {percent(result.confidence, 4)} confidence interval.")
     return details(f"All {len(effects):,} effects", parts) if len(rows) > MOST_OPEN_ROWS else parts

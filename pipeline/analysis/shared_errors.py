@@ -1,0 +1,33 @@
+"""Rows of a cluster share part of their error, so they hold less evidence than their number."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.analysis.inference import clusters_of
+from pipeline.analysis.model import Fit
+
+
+@dataclass(frozen=True)
+class Sharing:
+    # In log-likelihood, from giving each cluster a random level. Without that, a curve gains by
+    # passing through the clusters one by one.
+    gain: float = 0
+    rows_as_one: float = 1  # so many rows tell as much of the errors' shape as one unrelated row
+
+
+def sharing(fit: Fit) -> Sharing:
+    """In a panel in time autoregression does this job, and carries each level into forecasts."""
+    clusters = None if fit.sample.in_sequence else clusters_of(fit)
+    if clusters is None or fit.solution.exact or clusters.max() + 1 == len(clusters):
+        return Sharing()
+    errors = fit.solution.residuals / np.sqrt(fit.solution.rss / fit.solution.n)
+    sizes = np.bincount(clusters)
+    means, free = np.bincount(clusters, errors) / sizes, len(errors) - len(sizes)
+    within = max(np.sum((errors - means[clusters]) ** 2) / free, 1e-9)
+    between = max(np.mean(means**2 - within / sizes), 0)
+    totals = within + sizes * between
+    deviance = free * (np.log(within) + 1) + np.sum(np.log(totals) + sizes * means**2 / totals)
+    # Skew is a third power of the errors, whose correlation within a cluster is then cubed.
+    alike = (between / (between + within)) ** 3
+    return Sharing(max(float(len(errors) - deviance) / 2, 0), 1 + (sizes.mean() - 1) * alike)
