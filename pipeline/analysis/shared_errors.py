@@ -13,7 +13,7 @@ class Sharing:
     # In log-likelihood, from giving each cluster a random level. Without that, a curve gains by
     # passing through the clusters one by one.
     gain: float = 0
-    rows_as_one: float = 1  # so many rows tell as much of the errors' shape as one unrelated row
+    rows_as_one: float = 1  # so many rows tell as much of a shape as one unrelated row
 
 
 def sharing(fit: Fit) -> Sharing:
@@ -24,10 +24,19 @@ def sharing(fit: Fit) -> Sharing:
     errors = fit.solution.residuals / np.sqrt(fit.solution.rss / fit.solution.n)
     sizes = np.bincount(clusters)
     means, free = np.bincount(clusters, errors) / sizes, len(errors) - len(sizes)
-    within = max(np.sum((errors - means[clusters]) ** 2) / free, 1e-9)
-    between = max(np.mean(means**2 - within / sizes), 0)
+    within = max(float(np.sum((errors - means[clusters]) ** 2)) / free, 1e-9)
+    between = max(float(np.mean(means**2 - within / sizes)), 0)
     totals = within + sizes * between
     deviance = free * (np.log(within) + 1) + np.sum(np.log(totals) + sizes * means**2 / totals)
     # Skew is a third power of the errors, whose correlation within a cluster is then cubed.
     alike = (between / (between + within)) ** 3
     return Sharing(max(float(len(errors) - deviance) / 2, 0), 1 + (sizes.mean() - 1) * alike)
+
+
+def built_in_correlations(fit: Fit, lags: int) -> np.ndarray:
+    """Where each series has its own level, its errors sum to zero, and so seem to alternate."""
+    timeline = fit.tested.in_sequence
+    if not timeline or fit.spec.cluster not in fit.spec.terms or fit.spec.differences:
+        return np.zeros(lags)
+    length = max(fit.solution.n / len(timeline.each_series()), 2)
+    return -np.maximum(length - np.arange(1, lags + 1), 0) / (length * (length - 1))

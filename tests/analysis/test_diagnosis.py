@@ -210,3 +210,10 @@ def test_clusters_that_share_their_errors_are_not_taken_for_a_curve(bend, causes
         y = 20 + 2 * x + bend * x**2 + rng.normal(size=25)[firm] + rng.normal(size=400)
         table = noisy_line(400).assign(x=x, y=y, firm=firm)
         assert run(table, cluster="firm").result.diagnosis.causes == causes
+
+
+def test_a_short_panel_with_a_level_for_each_series_has_no_memory():
+    table = noisy_line(800).assign(firm=lambda t: "f" + (t.index // 4).astype(str))
+    table = table.assign(year=2000 + table.index % 4)
+    result = run(table, predictors=["x", "z", "firm"], cluster="firm", time="year").result
+    assert "independence" not in result.diagnosis.causes

@@ -8,6 +8,7 @@ from pipeline.analysis.checks.base import Check, Evidence, Sign, judge, measured
 from pipeline.analysis.least_squares import Solution, chunks
 from pipeline.analysis.memory import autocorrelations
 from pipeline.analysis.model import Fit
+from pipeline.analysis.shared_errors import built_in_correlations
 from pipeline.analysis.timeline import Timeline
 from pipeline.charts import Chart, Layer
 from pipeline.formats import counted, number
@@ -37,13 +38,14 @@ def run(fit: Fit) -> Evidence:
         "ljung_box": measured(f"Ljung-Box, {counted(lags, 'lag')} (χ²)", ljung, p_any),
     }
 
+    beyond = np.abs(correlations - built_in_correlations(fit, lags))
+
     def sign(p: float, lag: int) -> Sign:
         size, apart = correlations[lag - 1], counted(lag, naming.period(fit.sample))
-        return Sign(
-            p, abs(size), f"Errors {apart} apart have a correlation of {number(round(size, 2))}."
-        )
+        sentence = f"Errors {apart} apart have a correlation of {number(round(size, 2))}."
+        return Sign(p, beyond[lag - 1], sentence)
 
-    signs = [sign(p_first, 1), sign(p_any, int(np.abs(correlations).argmax()) + 1)]
+    signs = [sign(p_first, 1), sign(p_any, int(beyond.argmax()) + 1)]
     return judge(signs, CAUTION, FAIL, tests)
 
 

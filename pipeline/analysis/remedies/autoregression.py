@@ -9,6 +9,7 @@ from pipeline.analysis import naming
 from pipeline.analysis.memory import autocorrelations
 from pipeline.analysis.remedies.base import Case, Move, Proposal
 from pipeline.analysis.scoring import price
+from pipeline.analysis.shared_errors import built_in_correlations
 from pipeline.analysis.spec import ModelSpec
 from pipeline.formats import counted
 
@@ -26,6 +27,7 @@ def propose(case: Case) -> Iterator[Proposal]:
     n, season = fit.solution.n, timeline.calendar.season_length
     longest = max(1, min(max(LONGEST_LAG, season + 1), n // 4))
     correlations = autocorrelations(fit.solution.residuals, timeline, longest)
+    correlations -= built_in_correlations(fit, longest)
     gains = -n / 2 * np.log1p(-np.minimum(correlations**2, 0.999))
     # The last period and the last season are natural suspects; any other lag is one of many tries.
     tries = {season: 3, 2: 3, 1: 1}

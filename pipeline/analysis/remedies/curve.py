@@ -14,6 +14,7 @@ from pipeline.analysis.remedies.base import (
     stays_positive,
 )
 from pipeline.analysis.scoring import price
+from pipeline.analysis.shared_errors import sharing
 from pipeline.analysis.spec import CURVES, ModelSpec, variables_of
 from pipeline.config.terms import Term
 
@@ -39,7 +40,10 @@ def propose(case: Case) -> Iterator[Proposal]:
         ranked = sorted(moves, key=lambda form: moves[form].moves[0].price - moves[form].promise)
         # Promises are upper bounds, so a plain logarithm that comes near the best is tried too.
         near = (f for f in ranked[1:] if moves[f].promise > NEAR * moves[ranked[0]].promise)
-        for form in [*ranked[:1], *(form for form in near if form.function == "log")]:
+        tried = [*ranked[:1], *(form for form in near if form.function == "log")]
+        if fit.spec.cluster:  # a spline's promise then counts what it learns of single clusters
+            tried += [f for f in ranked if f.function != "spline" and f not in tried]
+        for form in tried:
             if moves[form].promise > price(1) and broadly_supported(fit, [form]):
                 yield moves[form]
                 if form.function == "log":  # or the straight term is needed beside it
@@ -69,7 +73,8 @@ def _inner(term: Term) -> Term:
 
 def _forms(term: Term, case: Case) -> list[Term]:
     sample, inner = case.fit.sample, _inner(term)
-    most = min(sample.distinct(inner) - 1, len(sample) // ROWS_PER_BEND)
+    rows = len(sample) / sharing(case.fit).rows_as_one
+    most = min(sample.distinct(inner) - 1, rows // ROWS_PER_BEND)
     sizes = [size for size in SPLINE_SIZES if size <= most]
     forms = [inner.within("spline", size) for size in sizes]
     if term == inner:
