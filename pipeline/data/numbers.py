@@ -18,7 +18,11 @@ from pipeline.formats import counted, listed
 DECIMAL_COMMA = "Numbers were read with a decimal comma."
 SPACERS = " '’\u00a0\u202f\u2009"
 FULL_WIDTH = dict(zip("０１２３４５６７８９．，－％", "0123456789.,-%", strict=True))
-UNIT = r"[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿%‰]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr|zł|Kč"
+CURRENCY = (
+    r"[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr|zł|Kč"
+)
+UNIT = rf"{CURRENCY}|[%‰]"
+ACCOUNTING_ZERO = re.compile(rf"({CURRENCY})\s*[-–—]|[-–—]\s*({CURRENCY})")
 PARTS = re.compile(
     rf"(?P<before>[^\d.,]{{0,8}})(?P<core>[.,]?\d(?:[\d.,{EXACT_POINT}{SPACERS}]*[\d.,])?)"
     r"(?:[eE][-+]?\d+)?(?P<after>[^\d.,]{0,8})",
@@ -33,7 +37,7 @@ CORES = {
     )
     for mark, other, indian in ((".", ",", ","), (",", ".", "(?!)"))
 }
-INFINITE = re.compile(r"[-+−]?(inf|infinity|∞)")
+NO_VALUE = re.compile(r"[-+−]?(inf|infinity|∞)|-\s*[%‰]|[%‰]\s*-")
 # These need no note: they mean the same to everyone.
 PLAINLY_MISSING = ("", "NA", "NaN", "nan")
 
@@ -46,15 +50,12 @@ class Shape:
     affixes: str = ""
     unit: str = ""
     sign: int = 1
+    is_dash: bool = False  # a zero, as accounts write it
 
     @property
     def missing(self) -> bool:
         mark = self.text.lower()
-        return mark in MISSING_MARKS or bool(INFINITE.fullmatch(mark) or self._accounting_dash)
-
-    @property
-    def _accounting_dash(self) -> bool:
-        return re.sub(rf"{UNIT}|\s", "", self.text) == "-"
+        return mark in MISSING_MARKS or bool(NO_VALUE.fullmatch(mark))
 
     @property
     def is_code(self) -> bool:
@@ -63,6 +64,8 @@ class Shape:
 
 
 def shape_of(text: str) -> Shape:
+    if zero := ACCOUNTING_ZERO.fullmatch(text):
+        return Shape(text, frozenset(CORES), unit=zero[1] or zero[2], is_dash=True)
     parts = PARTS.fullmatch(text)
     if not parts:
         return Shape(text)
@@ -144,6 +147,9 @@ def _from_text(cells: Cells) -> np.ndarray:
     _check_units(cells, codes, shapes)
     if missing.any():
         text = pc.if_else(missing[codes], None, text)
+    if (dashes := np.array([shape.is_dash for shape in shapes])).any():
+        text = pc.if_else(dashes[codes], "0", text)
+        cells.origin.note(f"In {cells.name}, “{shapes[dashes.argmax()].text}” was read as 0.")
     if affixes := "".join({c for shape in shapes for c in shape.affixes}):
         text = pc.utf8_trim(text, affixes)
     for mark in {c for shape in shapes for c in shape.core} - {"0", "9", decimal, EXACT_POINT}:

@@ -32,7 +32,9 @@ def parse(texts, decimal=None):
         (["1 234,5", "2\u00a0000", "3\u202f050"], [1234.5, 2000, 3050]),
         (["1'234.50", "7"], [1234.5, 7]),
         (["12,34,567.5", "7"], [1234567.5, 7]),
-        (["$1,234", " $5 ", "-$3", "($2)", "$ -", "4"], [1234, 5, -3, -2, NAN, 4]),
+        (["$1,234", " $5 ", "-$3", "($2)", "$ -", "4"], [1234, 5, -3, -2, 0, 4]),
+        (["12,50 €", " -   € ", "-"], [12.5, 0, NAN]),
+        (["5%", "-%"], [5, NAN]),
         (["12,50 €", "-3,00 €"], [12.5, -3]),
         (["EUR 1e3", "EUR 2"], [1000, 2]),
         (["(3.5)", "4.5-", "−2", "+1", ".5", "5."], [-3.5, -4.5, -2, 1, 0.5, 5]),
@@ -144,3 +146,7 @@ def test_any_text_is_an_error_or_agrees_with_python(texts):
         except ValueError:
             continue
         assert number == expected or np.isinf(expected)
+
+
+def test_an_accounting_zero_can_be_declared_missing(read):
+    assert_array_equal(read(with_x(["$5", "$ -"]), {"na": ["$ -"]}).frame["x"], [5, NAN])
