@@ -184,7 +184,7 @@ def _decimal_mark(cells: Cells, codes: np.ndarray, shapes: list[Shape]) -> str:
         usual = "."
     if usual is None and used == {"."} and cells.origin.source.separator != ";":
         usual = "."
-    if usual is None or (grouped and usual in used):
+    if usual is None or (usual in used and (grouped or _dwarfed(shapes, counts, doubtful))):
         raise cells.fault(
             doubtful[codes].argmax(),
             "could have decimals or a thousands mark; write it plainly, or give its `dataset` "
@@ -193,6 +193,16 @@ def _decimal_mark(cells: Cells, codes: np.ndarray, shapes: list[Shape]) -> str:
     if thousands := used - {usual}:
         cells.origin.note(f"In {cells.name}, “{thousands.pop()}” was read as a thousands mark.")
     return usual
+
+
+def _dwarfed(shapes: list[Shape], counts: np.ndarray, doubtful: np.ndarray) -> bool:
+    """Whether the doubtful cells are nearer the others as thousands: 3.570 beside 3050."""
+    digits = np.array([len(re.split(f"[.,{EXACT_POINT}]", shape.core)[0]) for shape in shapes])
+    plain = ~doubtful & (digits > 0)
+    if counts[plain].sum() < min(counts[doubtful].sum(), max(2, counts.sum() / 50)):
+        return False
+    others, theirs = (np.average(digits[each], weights=counts[each]) for each in (plain, doubtful))
+    return others - theirs > 1.5  # half of the three digits that a thousands mark would add
 
 
 def _check_units(cells: Cells, codes: np.ndarray, shapes: list[Shape]) -> None:

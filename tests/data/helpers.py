@@ -1,3 +1,6 @@
+import io
+
+import openpyxl
 from hypothesis import settings
 
 from pipeline.config.schema import Config
@@ -14,6 +17,15 @@ def with_x(cells, separator=","):
     """A CSV whose column x holds these cells."""
     rows = (f'"{cell}"{separator}{number}' for number, cell in enumerate(cells, 1))
     return "\n".join([f"x{separator}y", *rows]) + "\n"
+
+
+def sheet_with_x(cells):
+    """A workbook whose column x holds these cells, each with its own type."""
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in [("x", "y"), *((cell, number) for number, cell in enumerate(cells, 1))]:
+        book.active.append(row)
+    book.save(content)
+    return content.getvalue()
 
 
 def noted(table, words):

@@ -10,7 +10,7 @@ from pipeline.config.schema import Source
 from pipeline.data.cells import Cells, Origin
 from pipeline.data.numbers import read_numbers
 from pipeline.errors import DataError
-from tests.data.helpers import noted, quick, with_x
+from tests.data.helpers import noted, quick, sheet_with_x, with_x
 
 NAN = np.nan
 
@@ -150,3 +150,15 @@ def test_any_text_is_an_error_or_agrees_with_python(texts):
 
 def test_an_accounting_zero_can_be_declared_missing(read):
     assert_array_equal(read(with_x(["$5", "$ -"]), {"na": ["$ -"]}).frame["x"], [5, NAN])
+
+
+@pytest.mark.parametrize("others", [[3050, 4800, 1580], [3050.5, 4800.25], [850, 990, 720]])
+def test_text_with_a_point_among_far_larger_numbers_needs_decimal(read, others):
+    content = sheet_with_x(["3.570", *others])
+    with pytest.raises(DataError, match=r"row 1, column `x`: `3\.570`.*`decimal"):
+        read(content)
+    assert read(content, {"decimal": ","}).frame["x"].tolist() == [3570, *others]
+
+
+def test_text_with_a_point_among_numbers_of_its_size_is_a_decimal(read):
+    assert read(sheet_with_x(["3.570", 3.05, 12, 4.8])).frame["x"][1] == 3.57
