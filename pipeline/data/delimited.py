@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+import pandas as pd
 import pyarrow as pa
 
-from pipeline.data.cells import SAMPLE_ROWS, Origin
+from pipeline.data.cells import SAMPLE_ROWS, Cells, Origin
 from pipeline.data.delimited_body import LINE, MAX_LINE_BYTES, Body, split_rows
 from pipeline.data.layout import EDGE_ROWS, Layout, Row, count_notes, find_layout, note_skipped
 from pipeline.data.sheet import Matcher, Sheet, check_size
+from pipeline.data.truncation import is_stump
 from pipeline.errors import ConfigError
 
 SEPARATORS = ",;\t|"
@@ -56,7 +58,21 @@ def read_delimited(data: bytes, origin: Origin, matcher: Matcher) -> Sheet:
     columns = ([row[at] if at < len(row) else "" for row in rows] for at in range(named))
     sample = [pa.chunked_array([column], pa.string()) for column in columns]
     body = Body(origin, data, start, end, separator, len(names), max(width, named), sample)
-    return Sheet(origin, names[:named], sample, bottom[kept - 1] if kept else [], body.read)
+    last_row = bottom[kept - 1] if kept else []
+    if end == len(data) and len(last_row) == named and data[-1:] not in b'\r\n" \t':
+        _refuse_stump(body, names[named - 1], bottom)
+    return Sheet(origin, names[:named], sample, last_row, body.read)
+
+
+def _refuse_stump(body: Body, name: str, bottom: list[Row]) -> None:
+    place, last = len(bottom[-1]) - 1, bottom[-1][-1]
+    if is_stump(last, [row[place] for row in bottom[-EDGE_ROWS:-1] if place < len(row)]):
+        rows = pd.Index([len(body.read([place], ())[0])])
+        raise Cells(name, pa.chunked_array([[last]]), rows, body.origin).fault(
+            0,
+            "ends the file with fewer decimals than the cells above, as if cut off; export it "
+            "again or, if the value is right, end the line",
+        )
 
 
 def _find_top(data: bytes, origin: Origin, matcher: Matcher) -> Top:

@@ -168,3 +168,33 @@ def test_damage_is_named(read, content, message):
 
 def test_rename_tells_twin_columns_apart(read):
     assert read("x,y,x\n1,2,3\n", {"rename": {"x": "first"}}).frame["x"][1] == 3
+
+
+def ending_in(last, form):
+    rows = (f"{number}\t{form.format(1000.25 + 1.25 * number)}" for number in range(12))
+    return "\n".join(["x\ty", *rows, f"12\t{last}"])
+
+
+@pytest.mark.parametrize(
+    ("last", "form"),
+    [("10", "{:.2f}"), ("1015.", "{:.2f}"), ("1015.2", "{:.2f}"), ("1,0", "{:,.0f}")],
+)
+def test_a_file_cut_inside_its_last_number_is_refused(read, last, form):
+    with pytest.raises(DataError, match=f"row 13, column `y`: `{last}`.*cut off"):
+        read(ending_in(last, form))
+
+
+@pytest.mark.parametrize(
+    ("last", "form"),
+    [
+        ("9.25", "{:.2f}"),
+        ("10\n", "{:.2f}"),
+        ("", "{:.2f}"),
+        ("n/a", "{:.2f}"),
+        ("10", "{:g}"),
+        ("10", "{:.0f}"),
+        ("987", "{:,.0f}"),
+    ],
+)
+def test_a_last_line_needs_no_line_end(read, last, form):
+    assert read(ending_in(last, form), {"decimal": "."}).rows_read == 13
