@@ -19,6 +19,10 @@ from pipeline.data.cells import Origin, cell_text, fold, from_objects
 from pipeline.data.layout import EDGE_ROWS, Row, count_notes, find_layout, note_skipped
 from pipeline.data.sheet import Matcher, Sheet, in_memory
 from pipeline.errors import ConfigError, suggestion
+from pipeline.formats import listed
+
+# To see a sheet's header is to parse all of it, which is worth it only in a small workbook.
+QUICK_BYTES = 10**6
 
 
 def read_workbook(data: bytes, origin: Origin, matcher: Matcher) -> Sheet:
@@ -27,13 +31,15 @@ def read_workbook(data: bytes, origin: Origin, matcher: Matcher) -> Sheet:
         names = _candidates(book, origin)
         sheet = _best((_sheet(book, name) for name in names), matcher)
         rows = _with_merged_cells(sheet)
+        if len(names) > 1:
+            later = names[names.index(sheet.name) + 1 :]
+            others = _about_others(book, later, matcher, len(data))
+            origin.note(f"The sheet “{sheet.name}” was read.{others}")
     except CalamineError as error:
         raise origin.fault(
             f"the workbook cannot be opened ({error}); save it again without a password, "
             "and without stray cells far from the table"
         ) from None
-    if len(names) > 1:
-        origin.note(f"The sheet “{sheet.name}” was read.")
     origin = replace(origin, place=f"{origin.place}, sheet `{sheet.name}`")
     top = _texts(rows[:EDGE_ROWS])
     if not any(map(any, top)):
@@ -73,11 +79,25 @@ def _best(sheets: Iterator[CalamineSheet], matcher: Matcher) -> CalamineSheet:
     """The first sheet with all of the config's columns, else the one with most."""
     tried = []
     for sheet in sheets:
-        layout = find_layout(_texts(sheet.to_python(nrows=EDGE_ROWS)), matcher)
-        if layout.matches == 1:
+        matches = _matches(sheet, matcher)
+        if matches == 1:
             return sheet
-        tried.append(((layout.matches, sheet.width > 1 and sheet.height > 2), sheet))
+        tried.append(((matches, sheet.width > 1 and sheet.height > 2), sheet))
     return max(tried, key=lambda pair: pair[0])[1]
+
+
+def _matches(sheet: CalamineSheet, matcher: Matcher) -> float:
+    return find_layout(_texts(sheet.to_python(nrows=EDGE_ROWS)), matcher).matches
+
+
+def _about_others(book: CalamineWorkbook, names: list[str], matcher: Matcher, size: int) -> str:
+    """A sentence on the sheets that may hold more of the table."""
+    which = "Other sheets"
+    if size <= QUICK_BYTES:
+        with suppress(CalamineError):  # a sheet that is not in use must not stop the run
+            names = [name for name in names if _matches(_sheet(book, name), matcher) == 1]
+            which = "Other sheets with these columns"
+    return f" {which} were not: {listed(f'“{name}”' for name in names)}." if names else ""
 
 
 def _with_merged_cells(sheet: CalamineSheet) -> list[list[Any]]:

@@ -1,4 +1,4 @@
-"""JSON: a list of records, bare or inside an object, or one record on each line."""
+"""JSON: one document that holds a table, or one record on each line."""
 
 import json
 import re
@@ -10,14 +10,13 @@ import pyarrow as pa
 import pyarrow.json
 
 from pipeline.data.cells import Origin, from_objects
-from pipeline.data.needs import Header
+from pipeline.data.json_tables import flattened, records_in
 from pipeline.data.packing import size_text
 from pipeline.data.sheet import Matcher, Sheet, check_size, in_memory
 
 MAX_JSON_BYTES = 500 * 10**6  # as Python objects, it takes ten times as much
 SPACE = re.compile(r"\s*")
 TWO_LINES = re.compile(rb"(\{[^\r\n]*\})\r?\n\{")
-Record = dict[str, Any]
 
 
 def read_json(data: bytes, origin: Origin, matcher: Matcher) -> Sheet:
@@ -29,12 +28,12 @@ def read_json(data: bytes, origin: Origin, matcher: Matcher) -> Sheet:
         raise origin.fault(f"it is over the limit of {limit} for JSON; save it as CSV or Parquet")
     try:
         values = list(_values(data.decode()))
-        records = values if len(values) > 1 else _records_in(values[0], matcher)
+        records = values if len(values) > 1 else records_in(values[0], origin, matcher)
         for number, record in enumerate(records, 1):
             if not isinstance(record, dict):
                 raise origin.fault(f'row {number} is not a record, such as {{"x": 1, "y": 2}}')
         if any(dict in map(type, record.values()) for record in records):
-            records = [dict(_flattened(record)) for record in records]
+            records = [dict(flattened(record)) for record in records]
     except json.JSONDecodeError as error:
         raise origin.fault(
             f"line {error.lineno}, character {error.colno} is not valid JSON ({error.msg}); "
@@ -70,34 +69,3 @@ def _values(text: str) -> Iterator[Any]:
     while (space := SPACE.match(text, place)) and space.end() < len(text):
         value, place = decoder.raw_decode(text, space.end())
         yield value
-
-
-def _records_in(value: Any, matcher: Matcher) -> list[Any]:
-    """An interface often wraps its records: take the list that has the config's columns."""
-    if found := list(_record_lists(value)):
-        return max(found, key=lambda records: matcher(Header(dict(_flattened(records[0])))))
-    if isinstance(value, list):
-        return value
-    columns = list(value.values()) if isinstance(value, dict) else []
-    if columns and all(isinstance(column, dict) for column in columns):  # as pandas writes
-        return [{name: value[name].get(row) for name in value} for row in columns[0]]
-    if all(isinstance(column, list) for column in columns) and len(set(map(len, columns))) == 1:
-        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
-    return [value]
-
-
-def _record_lists(value: Any) -> Iterator[list[Record]]:
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        yield value
-        return
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _record_lists(inner)
-
-
-def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in record.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{name}.")
-        else:
-            yield prefix + name, value

@@ -43,7 +43,19 @@ def wrapped(path):
     path.write_text(json.dumps({"links": [{"self": "a"}], "result": {"rows": records}}))
 
 
+def after_metadata(path):
+    path.write_text(f'[{{"pages": 1}}, {FRAME.to_json(orient="records", date_format="iso")}]')
+
+
+def under_a_header(path):
+    rows = json.loads(FRAME.to_json(orient="values", date_format="iso"))
+    path.write_text(json.dumps([list(FRAME), *rows]))
+
+
 WRITERS = {
+    "metadata.json": after_metadata,
+    "header.json": under_a_header,
+    "split.json": lambda path: FRAME.to_json(path, orient="split", date_format="iso"),
     "data.tsv": lambda path: FRAME.to_csv(path, sep="\t"),
     "data.csv.gz": lambda path: path.write_bytes(gzip.compress(CSV)),
     "data.csv.bz2": lambda path: path.write_bytes(bz2.compress(CSV)),
@@ -117,6 +129,39 @@ def test_json_lines_keep_their_local_dates(read):
     assert read("".join(days)).ids.tolist() == ["2020-01-01", "2020-01-02"]
 
 
+def test_json_records_keyed_by_date(read):
+    series = {"2020-02": {"x": "3", "y": 4}, "2020-01": {"x": "1", "y": 2}}
+    table = read(json.dumps({"Meta": {"symbol": "A"}, "Series": series}))
+    assert (table.time, table.ids.tolist()) == ("date", ["2020-01", "2020-02"])
+    assert table.frame["x"].tolist() == [1, 3]
+
+
+def test_json_columns_beside_one_that_holds_lists(read):
+    assert read('{"tags": [["a"], ["b"]], "x": [1, 2], "y": [3, 4]}').rows_read == 2
+
+
+def test_two_json_lists_with_the_columns_need_sheet(read):
+    content = '{"train": [{"x": 1, "y": 2}], "held": {"test": [{"x": 3, "y": 4, "z": 5}]}}'
+    with pytest.raises(DataError, match=r"`train` and `held\.test`.*`sheet`"):
+        read(content)
+    assert read(content, {"sheet": "held.test"}).frame["x"].tolist() == [3]
+    with pytest.raises(ConfigError, match="no list `tset`"):
+        read(content, {"sheet": "tset"})
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('[{"pages": 3}, [{"x": 1, "y": 2}]]', "one page of 3"),
+        ('[["x", "y"], [1, 2], [3]]', "row 2 is not a list of 2 cells"),
+        ('[["x", "y", "x"], [1, 2, 3]]', "two columns are named `x`"),
+    ],
+)
+def test_json_that_is_not_one_whole_table_is_refused(read, content, cause):
+    with pytest.raises(DataError, match=cause):
+        read(content)
+
+
 def test_damaged_json_gets_its_line(read):
     with pytest.raises(DataError, match="line 2, character 10"):
         read('{"x": 1, "y": 2}\n{"x": 1, y: 2}\n')
@@ -158,6 +203,12 @@ def test_the_first_visible_sheet_with_the_columns_is_read(workbook):
     assert table.frame["x"].dropna().tolist() == [1.234, 2.5]
     assert table.frame["region"].tolist() == ["North", "North", "South"]
     assert noted(table, "sheet “Data”")
+
+
+def test_other_sheets_with_the_columns_are_named(workbook, monkeypatch):
+    assert noted(workbook(), "Other sheets with these columns were not: “Other”.")
+    monkeypatch.setattr("pipeline.data.excel.QUICK_BYTES", 0)
+    assert noted(workbook(), "Other sheets were not: “Other”.")
 
 
 def test_a_named_sheet(workbook):
