@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from pipeline.data.cells import MISSING_MARKS, Cells, Origin, as_text, encoded, is_date
 from pipeline.data.spellings import Spelt, spell_out
+from pipeline.data.swapped_dates import unswapped
 from pipeline.errors import ConfigError, DataError
 
 INSTANT = "datetime64[us]"
@@ -82,7 +83,8 @@ def read_dates(cells: Cells, form: str | None = None) -> np.ndarray:
     if filled.any():
         values = pa.chunked_array([texts.filter(filled)])
         distinct = replace(cells, values=values, rows=cells.rows[firsts[filled]])
-        dates[filled] = _in_format(distinct, form) if form else _in_any_spelling(distinct)
+        as_written = _in_format(distinct, form) if form else _in_any_spelling(distinct)
+        dates[filled] = unswapped(distinct, as_written)
     return dates[codes]
 
 

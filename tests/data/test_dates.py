@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pipeline.data.cells import Cells, Origin
 from pipeline.data.dates import read_dates, typed_span
 from pipeline.errors import ConfigError, DataError
-from tests.data.helpers import noted, quick, with_x
+from tests.data.helpers import noted, quick, sheet_with_x, with_x
 
 
 def parse(texts, form=None):
@@ -140,3 +140,29 @@ def test_any_typed_text_is_a_span_or_a_config_error(text):
         assert "not a date" in str(error)
     else:
         assert start < end
+
+
+def half_converted(days, form="%d/%m/%Y"):
+    """As a spreadsheet that expects the other order leaves them."""
+    return [date(d.year, d.day, d.month) if d.day <= 12 else d.strftime(form) for d in days]
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
+@pytest.mark.parametrize("stated", [False, True])
+def test_days_that_a_spreadsheet_took_for_months_are_swapped_back(read, form, stated):
+    days = pd.date_range("2026-01-01", periods=70)
+    columns = {"x": {"format": form}} if stated else {}
+    table = read(sheet_with_x(half_converted(days, form)), time="x", columns=columns)
+    assert table.frame["x"].sort_index().tolist() == list(days)
+    assert noted(table, "swapped back")
+
+
+def test_a_swap_that_the_order_of_rows_does_not_prove_is_refused(read):
+    days = [date(2026, 1, 5), date(2026, 1, 20), date(2026, 1, 2)]
+    with pytest.raises(DataError, match=r"row 1, column `x`: `2026-05-01`.*`20/01/2026`.*`format`"):
+        read(sheet_with_x(half_converted(days)), time="x")
+
+
+def test_true_dates_in_order_among_text_are_kept(read):
+    cells = [date(2026, 1, 5), date(2026, 1, 12), "19/01/2026", date(2026, 2, 2)]
+    assert read(sheet_with_x(cells), time="x").frame["x"].dt.day.tolist() == [5, 12, 19, 2]
