@@ -9,10 +9,10 @@ from pipeline.config.schema import Config, Source
 from pipeline.config.terms import parse_term
 from pipeline.data.categories import find_category, read_categories
 from pipeline.data.cells import Cells, Origin, fold
+from pipeline.data.durations import read_amounts
 from pipeline.data.extract import extract
 from pipeline.data.kinds import Values, read_as_dates
 from pipeline.data.needs import Header, at_key
-from pipeline.data.numbers import read_numbers
 from pipeline.data.sources import open_source
 from pipeline.errors import ConfigError, DataError, suggestion
 from pipeline.formats import listed
@@ -95,7 +95,7 @@ def _like(model: pd.Series, cells: Cells, config: Config) -> Values:
         return read_as_dates(cells, config.column(cells.name).format)
     if model.dtype == float:
         try:
-            return read_numbers(cells)
+            return read_amounts(cells)
         except DataError:
             if cells.name != config.id:  # "new house" may name a row among numbered ones
                 raise

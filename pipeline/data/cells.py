@@ -1,8 +1,9 @@
 """A column as its source holds it, with what is needed to read it and to complain about it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 from unicodedata import normalize
@@ -92,7 +93,7 @@ def shortened(text: str, most: int = 60) -> str:
 
 
 def is_text(values: pa.ChunkedArray) -> bool:
-    return not (is_number(values) or is_date(values))
+    return not (is_number(values) or is_date(values) or is_duration(values))
 
 
 def is_number(values: pa.ChunkedArray) -> bool:
@@ -104,10 +105,16 @@ def is_date(values: pa.ChunkedArray) -> bool:
     return pa.types.is_timestamp(values.type) or pa.types.is_date(values.type)
 
 
+def is_duration(values: pa.ChunkedArray) -> bool:
+    return pa.types.is_duration(values.type)
+
+
 def as_text(values: pa.ChunkedArray) -> pa.Array:
-    try:
-        text = values.cast(pa.large_string())
-    except pa.ArrowException:  # lists, raw bytes and the like
+    text = None
+    if not is_duration(values):  # which Arrow would write as a count of microseconds
+        with suppress(pa.ArrowException):  # lists, raw bytes and the like
+            text = values.cast(pa.large_string())
+    if text is None:
         text = pa.array(map(cell_text, values.to_pylist()), pa.large_string())
     text = pc.utf8_trim_whitespace(text).fill_null("")
     return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
@@ -116,13 +123,17 @@ def as_text(values: pa.ChunkedArray) -> pa.Array:
 def cell_text(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
+    if isinstance(cell, timedelta):  # as 30:15:00, where Python would count days
+        hours, rest = divmod(abs(cell), timedelta(hours=1))
+        sign, within_hour = "-" if cell.days < 0 else "", str(rest).partition(":")[2]
+        return f"{sign}{hours}:{within_hour}"
     return "" if cell is None else str(cell).strip()
 
 
 def from_objects(cells: Sequence[Any]) -> pa.ChunkedArray:
     """A column of Python values: typed if they are all of one kind, else text."""
     kinds = set(map(type, cells)) - {type(None)}
-    if kinds <= {int, float} or kinds in ({str}, {bool}, {date}, {datetime}):
+    if kinds <= {int, float} or kinds in ({str}, {bool}, {date}, {datetime}, {timedelta}):
         try:
             return pa.chunked_array([pa.array(cells, from_pandas=True)])
         except (pa.ArrowException, OverflowError, UnicodeError):

@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 
 from pipeline.config.schema import Column
 from pipeline.data.categories import read_categories, with_reference
-from pipeline.data.cells import Cells, as_text, fold, is_date, is_number
+from pipeline.data.cells import Cells, as_text, fold, is_date, is_duration, is_number
 from pipeline.data.dates import from_digits, from_serials, look_like_dates, read_dates
+from pipeline.data.durations import look_like_durations, read_amounts
 from pipeline.data.needs import Role
 from pipeline.data.numbers import plain_digits, read_numbers, shapes_in
 from pipeline.errors import DataError
@@ -43,6 +44,12 @@ def read_column(cells: Cells, role: Role, column: Column, is_id: bool = False) -
     if is_date(cells.values):
         return read_dates(cells)
     sample = None if is_number(cells.values) else _spread(cells)
+    if (
+        role == Role.VALUE
+        and sample is not None
+        and (is_duration(cells.values) or look_like_durations(sample))
+    ):
+        return _within_bounds(cells, column)
     if sample is not None and look_like_dates(sample.to_pylist()):
         if role > Role.LABEL:
             return read_dates(cells)
@@ -146,7 +153,7 @@ def _from_serials(cells: Cells, numbers: np.ndarray) -> np.ndarray | None:
 
 
 def _within_bounds(cells: Cells, column: Column) -> np.ndarray:
-    numbers = read_numbers(cells)
+    numbers = read_amounts(cells)
     for key, bound, beyond in (("min", column.min, np.less), ("max", column.max, np.greater)):
         if bound is not None and (impossible := beyond(numbers, bound)).any():
             raise cells.fault(
