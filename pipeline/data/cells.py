@@ -30,6 +30,13 @@ EXACT_POINT = "\u2024"
 SAMPLE_ROWS = 200
 
 
+@dataclass
+class Style:
+    """How a column turned out to be written, where its cells showed it."""
+
+    week_start: int | None = None  # for weeks written as 202048; Monday is 0
+
+
 @dataclass(frozen=True)
 class Origin:
     """One source while it is being read."""
@@ -40,6 +47,7 @@ class Origin:
     notes: list[str] = field(default_factory=list)
     # The decimal mark that the source's other columns, or its format, point to.
     usual_decimal: Callable[[], str | None] = lambda: None
+    styles: dict[str, Style] = field(default_factory=dict)  # of the columns read so far
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
@@ -56,6 +64,10 @@ class Cells:
     rows: pd.Index
     origin: Origin
 
+    @property
+    def style(self) -> Style:
+        return self.origin.styles.setdefault(self.name, Style())
+
     def only(self, keep: np.ndarray | None) -> "Cells":
         if keep is None:
             return self
@@ -63,7 +75,7 @@ class Cells:
 
     def unnoted(self) -> "Cells":
         """For a trial reading, whose assumptions should not reach the report."""
-        return replace(self, origin=replace(self.origin, notes=[]))
+        return replace(self, origin=replace(self.origin, notes=[], styles={}))
 
     def text(self) -> pa.Array:
         """Without padding, and empty where a cell is blank or is one of the source's `na`."""

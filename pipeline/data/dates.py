@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.data.cells import MISSING_MARKS, Cells, Origin, as_text, encoded, is_date
+from pipeline.data.period_numbers import MONDAY, with_october
 from pipeline.data.spellings import Spelt, spell_out
 from pipeline.data.swapped_dates import unswapped
 from pipeline.errors import ConfigError, DataError
@@ -83,6 +84,7 @@ def read_dates(cells: Cells, form: str | None = None) -> np.ndarray:
     if filled.any():
         values = pa.chunked_array([texts.filter(filled)])
         distinct = replace(cells, values=values, rows=cells.rows[firsts[filled]])
+        distinct = with_october(distinct)
         as_written = _in_format(distinct, form) if form else _in_any_spelling(distinct)
         dates[filled] = unswapped(distinct, as_written)
     return dates[codes]
@@ -129,7 +131,12 @@ def _in_format(cells: Cells, form: str) -> np.ndarray:
     try:
         if "%" not in form:
             raise ValueError("it has no % codes")
-        dates = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
+        if re.search("%[VWU]", form) and not re.search("%[aAuw]", form):  # a week needs its day
+            cells.style.week_start = MONDAY
+            whole = form.replace("%Y", "%G") if "%V" in form else form
+            dates = pd.to_datetime(texts + " 1", format=f"{whole} %w", errors="coerce", utc=True)
+        else:
+            dates = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
     except (ValueError, re.error) as error:
         raise ConfigError(
             f'`{form}` is not a date format ({error}); write one such as "%d/%m/%Y"',
@@ -170,7 +177,9 @@ def _days(cells: Cells, texts: list[str]) -> np.ndarray:
     spelt = []
     for position, text in enumerate(texts):
         if not (fields := spell_out(text)):
-            raise cells.fault(position, NOT_A_DATE)
+            short_year = re.fullmatch(r"\d\d(\W?)[A-Za-z]{3}", text)
+            hint = f' or, if the year comes first, "%y{short_year[1]}%b"' if short_year else ""
+            raise cells.fault(position, NOT_A_DATE + hint)
         spelt.append(fields)
     covers = pd.Series([fields.covers for fields in spelt])
     if (odd := covers != (usual := covers.mode()[0])).any():

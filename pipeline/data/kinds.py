@@ -17,6 +17,7 @@ from pipeline.data.dates import from_digits, from_serials, look_like_dates, read
 from pipeline.data.durations import look_like_durations, read_amounts
 from pipeline.data.needs import Role
 from pipeline.data.numbers import plain_digits, read_numbers, shapes_in
+from pipeline.data.period_numbers import from_period_numbers
 from pipeline.errors import DataError
 
 Values: TypeAlias = np.ndarray | pd.Categorical
@@ -55,7 +56,7 @@ def read_column(cells: Cells, role: Role, column: Column, is_id: bool = False) -
             return read_dates(cells)
         with suppress(DataError):
             return read_dates(cells)
-    elif sample is None or _look_like_numbers(sample):
+    elif sample is None or _look_like_numbers(sample, measurements=role != Role.TIME):
         if role == Role.TIME:
             return _as_time(cells)
         if role == Role.LABEL:
@@ -89,13 +90,13 @@ def _spread(cells: Cells) -> pa.Array:
     return plain_digits(replace(cells, values=values.take(places)).text())
 
 
-def _look_like_numbers(sample: pa.Array) -> bool:
+def _look_like_numbers(sample: pa.Array, measurements: bool) -> bool:
     """By most cells, or by most distinct values: one unknown mark may fill half the column."""
     distinct = pc.unique(sample)
     for text in (sample, distinct):
         codes, shapes = shapes_in(text)
         numeric = [bool(shape.marks) for shape in shapes]
-        if len(distinct) > MOST_CLASSES:
+        if measurements and len(distinct) > MOST_CLASSES:
             numeric = [bool(s.marks or re.fullmatch(r"-?[\d.,]+ ?\D+", s.text)) for s in shapes]
         filled = np.array([not shape.missing for shape in shapes], bool)[codes].sum()
         if 2 * np.array(numeric, bool)[codes].sum() > filled or not filled:
@@ -130,7 +131,9 @@ def _as_labels(cells: Cells, is_id: bool) -> Values:
 
 def _as_time(cells: Cells) -> np.ndarray:
     numbers = read_numbers(cells)
-    dates = from_digits(numbers)
+    dates = from_period_numbers(cells, numbers)
+    if dates is None:
+        dates = from_digits(numbers)
     if dates is None and DATE_NAME.fullmatch(fold(cells.name)):
         dates = _from_serials(cells, numbers)
     return numbers if dates is None else dates
@@ -139,8 +142,10 @@ def _as_time(cells: Cells) -> np.ndarray:
 def read_as_dates(cells: Cells, form: str | None) -> np.ndarray:
     if not form and not is_date(cells.values):
         with suppress(DataError):
-            if (dates := _from_serials(cells, read_numbers(cells))) is not None:
-                return dates
+            numbers = read_numbers(cells)
+            for reader in (_from_serials, from_period_numbers):
+                if (dates := reader(cells, numbers)) is not None:
+                    return dates
     return read_dates(cells, form)
 
 

@@ -13,6 +13,7 @@ from pipeline.data.cells import Cells, Origin, shortened
 from pipeline.data.extract import extract
 from pipeline.data.kinds import Values, holds_dates, read_column
 from pipeline.data.needs import Header, Need, Role, needs_of, share_named
+from pipeline.data.period_numbers import refuse_weeks_typed_as_months
 from pipeline.data.sheet import Sheet
 from pipeline.data.sources import open_source
 from pipeline.errors import ConfigError, suggestion
@@ -48,9 +49,12 @@ class Reading:
 
     def _read(self, cells: Cells) -> Values:
         name = cells.name
-        return read_column(
+        values = read_column(
             cells, self.roles[name], self.config.column(name), name == self.config.id
         )
+        if cells.style.week_start is not None:
+            refuse_weeks_typed_as_months(self.config, name)
+        return values
 
 
 def open_sheets(config: Config) -> list[Sheet]:

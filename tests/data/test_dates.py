@@ -166,3 +166,12 @@ def test_a_swap_that_the_order_of_rows_does_not_prove_is_refused(read):
 def test_true_dates_in_order_among_text_are_kept(read):
     cells = [date(2026, 1, 5), date(2026, 1, 12), "19/01/2026", date(2026, 2, 2)]
     assert read(sheet_with_x(cells), time="x").frame["x"].dt.day.tolist() == [5, 12, 19, 2]
+
+
+def test_a_year_before_a_month_name_points_to_format(read):
+    months = pd.date_range("2023-01-01", periods=30, freq="MS")
+    content = with_x(months.strftime("%y-%b"))
+    with pytest.raises(DataError, match=r'row 1, column `x`: `23-Jan`.*`format`.*"%y-%b"'):
+        read(content, time="x")
+    table = read(content, time="x", columns={"x": {"format": "%y-%b"}})
+    assert table.frame["x"].tolist() == list(months)
