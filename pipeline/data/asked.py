@@ -21,7 +21,9 @@ KEY = ("predict",)
 LOOKING_BACK = ("lag", "diff", "pct_change")
 
 
-def read_asked(config: Config, frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame | None:
+def read_asked(
+    config: Config, frame: pd.DataFrame, notes: list[str], sources: list[Origin]
+) -> pd.DataFrame | None:
     if not config.predict:
         return None
     names = [*frame, *_terms_looking_back(config, frame)]

@@ -47,7 +47,7 @@ def _load(config: Config) -> Table:
                 raise reading.origin.fault(f"no row has a value for the time column `{time}`")
         calendar = calendar or infer_calendar(times)
     frame = _frame(config, reading, time, keep)
-    asked = read_asked(config, frame, notes)
+    asked = read_asked(config, frame, notes, reading.joined or [reading.origin])
     return Table(
         frame,
         len(reading.rows),
@@ -69,6 +69,7 @@ def _open(config: Config) -> tuple[Reading, str | None, Calendar | None]:
     source = config.dataset[0]
     if len(sheets) > 1 or config.frequency:
         reading, time, calendar = join(config, sheets)
+        reading.joined = [sheet.origin for sheet in sheets]
         return (reading, None, None) if config.time == "none" else (reading, time, calendar)
     if source.aggregate:
         raise ConfigError("`aggregate` needs a `frequency` to sum to", ("dataset", 0, "aggregate"))

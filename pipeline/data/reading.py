@@ -33,6 +33,7 @@ class Reading:
     dated: list[str] = field(default_factory=list)  # the columns that could be the time
     cells: dict[str, Cells] = field(default_factory=dict)
     typed: dict[str, Values] = field(default_factory=dict)
+    joined: list[Origin] = field(default_factory=list)  # the sources, if it is made by a join
 
     def whole(self, name: str) -> Values:
         if name not in self.typed:
