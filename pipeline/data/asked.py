@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -9,10 +10,13 @@ from pipeline.config.schema import Config, Source
 from pipeline.config.terms import parse_term
 from pipeline.data.categories import find_category, read_categories
 from pipeline.data.cells import Cells, Origin, fold
+from pipeline.data.conventions import Conventions
 from pipeline.data.durations import read_amounts
 from pipeline.data.extract import extract
 from pipeline.data.kinds import Values, read_as_dates
 from pipeline.data.needs import Header, at_key
+from pipeline.data.percentages import on_scale_of
+from pipeline.data.sheet import Sheet
 from pipeline.data.sources import open_source
 from pipeline.errors import ConfigError, DataError, suggestion
 from pipeline.formats import listed
@@ -27,15 +31,18 @@ def read_asked(
     if not config.predict:
         return None
     names = [*frame, *_terms_looking_back(config, frame)]
+    conventions = Conventions(sources)
     if isinstance(config.predict, str):
-        cells = _in_file(config, config.predict, names, frame)
-        asked = _typed(config, cells, frame)
-        notes += [f"Rows to predict: {note}" for note in next(iter(cells.values())).origin.notes]
-        return asked
-    try:
-        return _typed(config, _in_list(config.predict, names), frame)
-    except DataError as error:
-        raise ConfigError(error.message, KEY) from None
+        cells = _in_file(config, config.predict, names, frame, conventions)
+        asked = _typed(config, cells, frame, conventions)
+    else:
+        try:
+            cells = _in_list(config.predict, names)
+            asked = _typed(config, cells, frame, conventions)
+        except DataError as error:
+            raise ConfigError(error.message, KEY) from None
+    notes += [f"Rows to predict: {note}" for note in next(iter(cells.values())).origin.notes]
+    return asked
 
 
 def _terms_looking_back(config: Config, frame: pd.DataFrame) -> list[str]:
@@ -46,20 +53,29 @@ def _terms_looking_back(config: Config, frame: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(part.text for part in parts if part.function in LOOKING_BACK))
 
 
-def _in_file(config: Config, path: str, names: list[str], frame: pd.DataFrame) -> dict[str, Cells]:
-    source = Source(path=path, na=tuple(mark for each in config.dataset for mark in each.na))
-    sheet = open_source(
-        source, KEY, config.folder, lambda h: sum(n in h for n in names) / len(names)
-    )
-    # The file is often a further export like the dataset, so it is read as that is.
+def _in_file(
+    config: Config, path: str, names: list[str], frame: pd.DataFrame, conventions: Conventions
+) -> dict[str, Cells]:
+    """The file is often a further export like the dataset, so it is read as that is."""
+
+    def opened(separator: str | None = None) -> Sheet:
+        na = tuple(mark for each in config.dataset for mark in each.na)
+        source = Source(path=path, na=na, separator=separator)
+        return open_source(
+            source, KEY, config.folder, lambda h: sum(n in h for n in names) / len(names)
+        )
+
+    sheet = opened()
+    lone_column = len(sheet.names) == 1 and sheet.origin.source.separator == ","
+    if lone_column and conventions.may_have_decimal_commas:
+        sheet = opened(";")  # so that 12,5 is one cell
     renames = {fold(old): new for each in config.dataset for old, new in each.rename.items()}
     header = Header(renames.get(fold(name), name) for name in sheet.names)
-    origin, decimal = sheet.origin, config.dataset[0].decimal
-    origin = replace(origin, usual_decimal=lambda: sheet.origin.usual_decimal() or decimal)
     if not (given := [name for name in names if name in header]):
-        raise origin.fault(f"it has none of the model's columns ({listed(names)})")
+        raise sheet.origin.fault(f"it has none of the model's columns ({listed(names)})")
     numeric = set(frame.select_dtypes(float)) - {config.id}
-    return extract(replace(sheet, origin=origin, names=header.names), given, numeric)
+    cells = extract(replace(sheet, names=header.names), given, numeric)
+    return {name: conventions.lent_to(each) for name, each in cells.items()}
 
 
 def _in_list(rows: tuple[dict[str, str], ...], names: list[str]) -> dict[str, Cells]:
@@ -84,12 +100,26 @@ def _in_list(rows: tuple[dict[str, str], ...], names: list[str]) -> dict[str, Ce
     return {n: Cells(n, pa.chunked_array([t]), numbers, origin) for n, t in texts.items()}
 
 
-def _typed(config: Config, cells: dict[str, Cells], frame: pd.DataFrame) -> pd.DataFrame:
-    columns = {
-        name: _like(frame.get(name, pd.Series(dtype=float)), each, config)
-        for name, each in cells.items()
-    }
+def _typed(
+    config: Config, cells: dict[str, Cells], frame: pd.DataFrame, conventions: Conventions
+) -> pd.DataFrame:
+    columns, typed = {}, not isinstance(config.predict, str)
+    for name, each in cells.items():
+        values = _like(frame.get(name, pd.Series(dtype=float)), each, config)
+        model = _in_units_of(name, frame)
+        if model in frame and frame[model].dtype == values.dtype == float:
+            data, unit = frame[model].to_numpy(), conventions.style(model).unit
+            values = on_scale_of(data, unit, each, np.asarray(values), typed)
+        columns[name] = values
     return pd.DataFrame(columns, next(iter(cells.values())).rows)
+
+
+def _in_units_of(name: str, frame: pd.DataFrame) -> str:
+    """`lag(x)` and `diff(x)` are in the units of x."""
+    if name in frame:
+        return name
+    term = parse_term(name, frame.columns)
+    return _in_units_of(term.parts[0].text, frame) if term.function in ("lag", "diff") else name
 
 
 def _like(model: pd.Series, cells: Cells, config: Config) -> Values:

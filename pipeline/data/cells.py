@@ -34,6 +34,9 @@ SAMPLE_ROWS = 200
 class Style:
     """How a column turned out to be written, where its cells showed it."""
 
+    decimal: str | None = None
+    unit: str = ""
+    day_first: bool | None = None
     week_start: int | None = None  # for weeks written as 202048; Monday is 0
 
 

@@ -192,13 +192,16 @@ def _days(cells: Cells, texts: list[str]) -> np.ndarray:
     differ = month_first != day_first
     if not differ.any():
         return days
+    known = cells.style.day_first  # for rows to predict, from the dataset
     if not (np.isnat(month_first).any() or np.isnat(day_first).any()):
         monthly = [each for each in (month_first, day_first) if _firsts_of_months(each)]
-        if not monthly:
+        if not monthly and known is None:
             raise _either_order(cells, int(differ.argmax()), texts)
-        days = monthly[0]
-    if (rival := _year_first(spelt)) is not None and np.ptp(rival) < np.ptp(days):
+        days = monthly[0] if monthly else day_first if known else month_first
+    rival = _year_first(spelt) if known is None else None
+    if rival is not None and np.ptp(rival) < np.ptp(days):
         raise _either_order(cells, 0, texts)
+    cells.style.day_first = days is day_first
     order = "day" if days is day_first else "month"
     cells.origin.note(f"Dates in {cells.name} were read with the {order} first.")
     return days

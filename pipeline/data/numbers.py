@@ -144,6 +144,8 @@ def _from_text(cells: Cells) -> np.ndarray:
     if marked:
         _note_missing(cells, sorted(f"“{shapes[i].text}”" for i in marked), counts[marked].sum())
     decimal = _decimal_mark(cells, codes, shapes)
+    if any("." in shape.core or "," in shape.core for shape in shapes):
+        cells.style.decimal = decimal
     _check_units(cells, codes, shapes)
     if missing.any():
         text = pc.if_else(missing[codes], None, text)
@@ -211,7 +213,7 @@ def _check_units(cells: Cells, codes: np.ndarray, shapes: list[Shape]) -> None:
     units = np.array([shape.unit for shape in shapes])
     if not (written := sorted(set(units) - {""})):
         return
-    unit = max(written, key=lambda unit: counts[units == unit].sum())
+    unit = cells.style.unit = max(written, key=lambda unit: counts[units == unit].sum())
     other = (units != unit) & (units != "")
     if unit in "%‰":
         other |= np.array([not (s.unit or s.missing or s.text == "0") for s in shapes])
