@@ -105,6 +105,7 @@ def _typed(
 ) -> pd.DataFrame:
     columns, typed = {}, not isinstance(config.predict, str)
     for name, each in cells.items():
+        each.style.week_start = conventions.style(name).week_start  # then 202602 is no month
         values = _like(frame.get(name, pd.Series(dtype=float)), each, config)
         model = _in_units_of(name, frame)
         if model in frame and frame[model].dtype == values.dtype == float:

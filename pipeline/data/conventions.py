@@ -33,7 +33,7 @@ class Conventions:
         origin = replace(
             cells.origin,
             usual_decimal=lambda: own() or style.decimal,
-            styles={cells.name: Style(day_first=style.day_first, week_start=style.week_start)},
+            styles={cells.name: Style(day_first=style.day_first)},
         )
         return replace(cells, origin=origin)
 

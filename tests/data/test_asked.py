@@ -99,3 +99,8 @@ def test_a_small_typed_value_within_the_range_of_percentages_is_meant(read):
 def test_a_percentage_that_fits_both_scales_is_refused(read):
     with pytest.raises(ConfigError, match=r"`0\.5%` could be 0\.5 or 0\.005"):
         read(FRACTIONS, predict=[{"x": "0.5%"}])
+
+
+def test_a_week_in_the_config_is_read_as_the_weeks_of_the_data(read):
+    table = read(with_x([202548, 202549, 202550]), time="x", predict=[{"x": "202602"}])
+    assert table.asked["x"].tolist() == [pd.Timestamp("2026-01-05")]
