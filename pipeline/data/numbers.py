@@ -18,7 +18,11 @@ from pipeline.formats import counted, listed
 DECIMAL_COMMA = "Numbers were read with a decimal comma."
 SPACERS = " '’\u00a0\u202f\u2009"
 FULL_WIDTH = dict(zip("０１２３４５６７８９．，－％", "0123456789.,-%", strict=True))
-UNIT = r"[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿%‰]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr|zł|Kč"
+CURRENCY = (
+    r"[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr|zł|Kč"
+)
+UNIT = rf"{CURRENCY}|[%‰]"
+ACCOUNTING_ZERO = re.compile(rf"({CURRENCY})\s*[-–—]|[-–—]\s*({CURRENCY})")
 PARTS = re.compile(
     rf"(?P<before>[^\d.,]{{0,8}})(?P<core>[.,]?\d(?:[\d.,{EXACT_POINT}{SPACERS}]*[\d.,])?)"
     r"(?:[eE][-+]?\d+)?(?P<after>[^\d.,]{0,8})",
@@ -33,7 +37,7 @@ CORES = {
     )
     for mark, other, indian in ((".", ",", ","), (",", ".", "(?!)"))
 }
-INFINITE = re.compile(r"[-+−]?(inf|infinity|∞)")
+NO_VALUE = re.compile(r"[-+−]?(inf|infinity|∞)|-\s*[%‰]|[%‰]\s*-")
 # These need no note: they mean the same to everyone.
 PLAINLY_MISSING = ("", "NA", "NaN", "nan")
 
@@ -46,15 +50,12 @@ class Shape:
     affixes: str = ""
     unit: str = ""
     sign: int = 1
+    is_dash: bool = False  # a zero, as accounts write it
 
     @property
     def missing(self) -> bool:
         mark = self.text.lower()
-        return mark in MISSING_MARKS or bool(INFINITE.fullmatch(mark) or self._accounting_dash)
-
-    @property
-    def _accounting_dash(self) -> bool:
-        return re.sub(rf"{UNIT}|\s", "", self.text) == "-"
+        return mark in MISSING_MARKS or bool(NO_VALUE.fullmatch(mark))
 
     @property
     def is_code(self) -> bool:
@@ -63,6 +64,8 @@ class Shape:
 
 
 def shape_of(text: str) -> Shape:
+    if zero := ACCOUNTING_ZERO.fullmatch(text):
+        return Shape(text, frozenset(CORES), unit=zero[1] or zero[2], is_dash=True)
     parts = PARTS.fullmatch(text)
     if not parts:
         return Shape(text)
@@ -141,9 +144,14 @@ def _from_text(cells: Cells) -> np.ndarray:
     if marked:
         _note_missing(cells, sorted(f"“{shapes[i].text}”" for i in marked), counts[marked].sum())
     decimal = _decimal_mark(cells, codes, shapes)
+    if any("." in shape.core or "," in shape.core for shape in shapes):
+        cells.style.decimal = decimal
     _check_units(cells, codes, shapes)
     if missing.any():
         text = pc.if_else(missing[codes], None, text)
+    if (dashes := np.array([shape.is_dash for shape in shapes])).any():
+        text = pc.if_else(dashes[codes], "0", text)
+        cells.origin.note(f"In {cells.name}, “{shapes[dashes.argmax()].text}” was read as 0.")
     if affixes := "".join({c for shape in shapes for c in shape.affixes}):
         text = pc.utf8_trim(text, affixes)
     for mark in {c for shape in shapes for c in shape.core} - {"0", "9", decimal, EXACT_POINT}:
@@ -178,7 +186,7 @@ def _decimal_mark(cells: Cells, codes: np.ndarray, shapes: list[Shape]) -> str:
         usual = "."
     if usual is None and used == {"."} and cells.origin.source.separator != ";":
         usual = "."
-    if usual is None or (grouped and usual in used):
+    if usual is None or (usual in used and (grouped or _dwarfed(shapes, counts, doubtful))):
         raise cells.fault(
             doubtful[codes].argmax(),
             "could have decimals or a thousands mark; write it plainly, or give its `dataset` "
@@ -189,13 +197,23 @@ def _decimal_mark(cells: Cells, codes: np.ndarray, shapes: list[Shape]) -> str:
     return usual
 
 
+def _dwarfed(shapes: list[Shape], counts: np.ndarray, doubtful: np.ndarray) -> bool:
+    """Whether the doubtful cells are nearer the others as thousands: 3.570 beside 3050."""
+    digits = np.array([len(re.split(f"[.,{EXACT_POINT}]", shape.core)[0]) for shape in shapes])
+    plain = ~doubtful & (digits > 0)
+    if counts[plain].sum() < min(counts[doubtful].sum(), max(2, counts.sum() / 50)):
+        return False
+    others, theirs = (np.average(digits[each], weights=counts[each]) for each in (plain, doubtful))
+    return others - theirs > 1.5  # half of the three digits that a thousands mark would add
+
+
 def _check_units(cells: Cells, codes: np.ndarray, shapes: list[Shape]) -> None:
     """Dollars and euros, or 5% and 0.05, cannot share a column. $5 and 5 can."""
     counts = np.bincount(codes)
     units = np.array([shape.unit for shape in shapes])
     if not (written := sorted(set(units) - {""})):
         return
-    unit = max(written, key=lambda unit: counts[units == unit].sum())
+    unit = cells.style.unit = max(written, key=lambda unit: counts[units == unit].sum())
     other = (units != unit) & (units != "")
     if unit in "%‰":
         other |= np.array([not (s.unit or s.missing or s.text == "0") for s in shapes])

@@ -13,6 +13,7 @@ from pipeline.data.cells import Cells, Origin, shortened
 from pipeline.data.extract import extract
 from pipeline.data.kinds import Values, holds_dates, read_column
 from pipeline.data.needs import Header, Need, Role, needs_of, share_named
+from pipeline.data.period_numbers import refuse_weeks_typed_as_months
 from pipeline.data.sheet import Sheet
 from pipeline.data.sources import open_source
 from pipeline.errors import ConfigError, suggestion
@@ -32,6 +33,7 @@ class Reading:
     dated: list[str] = field(default_factory=list)  # the columns that could be the time
     cells: dict[str, Cells] = field(default_factory=dict)
     typed: dict[str, Values] = field(default_factory=dict)
+    joined: list[Origin] = field(default_factory=list)  # the sources, if it is made by a join
 
     def whole(self, name: str) -> Values:
         if name not in self.typed:
@@ -48,9 +50,12 @@ class Reading:
 
     def _read(self, cells: Cells) -> Values:
         name = cells.name
-        return read_column(
+        values = read_column(
             cells, self.roles[name], self.config.column(name), name == self.config.id
         )
+        if cells.style.week_start is not None:
+            refuse_weeks_typed_as_months(self.config, name)
+        return values
 
 
 def open_sheets(config: Config) -> list[Sheet]:
