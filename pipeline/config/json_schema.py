@@ -60,7 +60,7 @@ DESCRIPTIONS = {
         "path": "A file, relative to the config, or an http(s) URL. ${NAME} reads the environment.",
         "database": "An SQLAlchemy URL. ${NAME} reads the environment.",
         "query": "The SQL query, run read-only.",
-        "sheet": "The sheet of a workbook.",
+        "sheet": "The sheet of a workbook, or the list in a JSON file.",
         "encoding": "The text encoding, such as cp1252.",
         "separator": "The character between cells.",
         "decimal": "The decimal mark.",
