@@ -1,5 +1,6 @@
 """The rhythm of a time column: its period, its seasons, and which absences are gaps."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -20,6 +21,11 @@ DAY = 24 * HOUR
 YEARS = (1600, 2200)
 # Where weekends are off, this many absent working days in a row are a closure; more are a gap.
 LONGEST_CLOSURE = 7
+# A series keeps its rhythm with this share of its times off the grid; a short one, with one.
+MOST_STRAYS = 0.1
+FEWEST_TO_SHOW_A_GRID = 6
+# Month-ends and first or last trading days wander by this many days.
+DRIFT = 3
 
 Unit = Literal["number", "M", "D", "us"]
 
@@ -40,6 +46,12 @@ class Calendar:
     starts: np.ndarray | None = field(default=None, compare=False, repr=False)
     working_week: str | None = None  # "1111100" for Monday to Friday
     label_length: int = len("2020-01-31")
+    # The few instants that lie off the grid of the others, such as a 15th among firsts of months.
+    strays: tuple[np.datetime64, ...] = ()
+
+    @property
+    def is_irregular(self) -> bool:
+        return self.starts is not None and not self.working_week
 
     def periods(self, times: pd.Series) -> np.ndarray:
         """Number the periods: neighbours differ by 1, and the two sides of a gap by more."""
@@ -129,22 +141,54 @@ def infer_calendar(times: pd.Series) -> Calendar:
     if times.dtype.kind != "M":
         return _of_numbers(distinct(times.dropna().to_numpy(float)))
     instants = distinct(_count(times.dropna(), "us"))
+    calendar = _of_instants(instants)
+    if calendar.is_irregular and len(instants) >= FEWEST_TO_SHOW_A_GRID:
+        for on_grid in _grids(instants):
+            if (~on_grid).sum() <= max(1, MOST_STRAYS * len(instants)) and not on_grid.all():
+                rest = _of_instants(instants[on_grid])
+                if not rest.is_irregular:
+                    return replace(rest, strays=tuple(instants[~on_grid].astype("datetime64[us]")))
+    return calendar
+
+
+def _grids(instants: np.ndarray) -> Iterator[np.ndarray]:
+    """Which instants share the usual place in the hour, day, week, month, quarter and year."""
+    for length in (HOUR, DAY, 7 * DAY):
+        yield _is_commonest(instants % length)
+    days = instants // DAY
+    on_the_day = _on_usual_day_of_month(days)
+    for length in (1, 3, 12):
+        yield on_the_day & _is_commonest(_months(days) % length)
+
+
+def _is_commonest(values: np.ndarray) -> np.ndarray:
+    kinds, counts = np.unique(values, return_counts=True)
+    return values == kinds[counts.argmax()]
+
+
+def _on_usual_day_of_month(days: np.ndarray) -> np.ndarray:
+    day_of_month = days - _months(days).astype("datetime64[M]").astype("datetime64[D]").view(int)
+    return np.abs(day_of_month - np.median(day_of_month)) <= DRIFT
+
+
+def _of_instants(instants: np.ndarray) -> Calendar:
     days = instants // DAY
     if len(instants) < 2:
         return calendar_of("day")
     if (np.diff(days) == 0).any():
         return _within_days(instants)
-    months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-    step = _regular_step(days)
+    months = _months(days)
+    step = _step_despite_gaps(days) if np.ptp(_weekday(days)) == 0 else _regular_step(days)
     # Four-weekly dates can fall in a month each for a year.
     if step != 28 and _usual_step(days) >= 28 and np.diff(months).all():
-        apart = _regular_step(months)
+        same_day = _on_usual_day_of_month(days).all()
+        apart = _step_despite_gaps(months) if same_day else _regular_step(months)
         if period := {1: "month", 3: "quarter", 12: "year"}.get(apart or 0):
             return calendar_of(period)
         if any(_are_firsts(days + shift) for shift in (0, 1)):
             monthly = Calendar("period", unit="M", label_length=len("2020-01"))
             return _even_or_listed(monthly, months, apart)
-    if _usual_step(days) == 7:
+    if 7 in (step, _usual_step(days)):
         # A holiday may move a weekly figure by a day or two.
         weekly = calendar_of("week", int(np.bincount(_weekday(days)).argmax()))
         if np.diff((days - weekly.origin) // 7).all():
@@ -176,7 +220,7 @@ def _of_numbers(numbers: np.ndarray) -> Calendar:
     years = whole and ((numbers >= YEARS[0]) & (numbers <= YEARS[1])).all()
     if len(numbers) < 2:
         return Calendar("year" if years else "period")
-    step = float(_usual_step(numbers))
+    step = float((years and _step_despite_gaps(numbers)) or _usual_step(numbers))
     steps = (numbers - numbers[0]) / step
     even = np.allclose(steps, np.rint(steps), rtol=0, atol=1e-7)
     calendar = Calendar("year" if years and step == 1 else "period")
@@ -230,6 +274,20 @@ def _regular_step(counts: np.ndarray) -> int | None:
     """The usual distance between neighbours, if every other distance is a multiple of it."""
     step, steps = _usual_step(counts), np.diff(counts)
     return step if steps.all() and not (steps % step).any() else None
+
+
+def _step_despite_gaps(counts: np.ndarray) -> int | None:
+    """As `_regular_step`, but also where a gap follows most periods. Only for counts that are
+    known to be on a grid: any irregular days would pass for daily ones."""
+    steps = np.diff(counts)
+    shortest = steps.min().item()
+    if np.mean(steps == shortest) >= 0.25 and not (steps % shortest).any():
+        return shortest
+    return _regular_step(counts)
+
+
+def _months(days: np.ndarray) -> np.ndarray:
+    return days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
 
 
 def _count(times: pd.Series, unit: Unit) -> np.ndarray:

@@ -11,6 +11,7 @@ from pipeline.data.asked import read_asked
 from pipeline.data.calendar import Calendar, infer_calendar
 from pipeline.data.categories import without_unused
 from pipeline.data.joins import join
+from pipeline.data.kinds import Values
 from pipeline.data.needs import Need, Role, at_key, time_of
 from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, left_out, repeated
@@ -46,6 +47,10 @@ def _load(config: Config) -> Table:
             if not keep.any():
                 raise reading.origin.fault(f"no row has a value for the time column `{time}`")
         calendar = calendar or infer_calendar(times)
+        if calendar.strays and (extra := _extra_rows(config, reading, time, calendar, keep)).any():
+            reason = f"dated off the usual rhythm, in a {calendar.period} that has a row already"
+            removed.append(left_out(reason, reading.rows[extra]))
+            keep = ~extra if keep is None else keep & ~extra
     frame = _frame(config, reading, time, keep)
     asked = read_asked(config, frame, notes)
     return Table(
@@ -123,18 +128,39 @@ def _why_not_time(config: Config, reading: Reading, name: str, keep: np.ndarray 
         dates = reading.whole(name)
     except DataError as error:  # which matters only if the column would be the time
         fault, dates = error, pd.Categorical(reading.cells[name].text().to_pandas())
-    keys = {key: reading.whole(key) for key in (config.by, config.cluster) if key}
-    rows = pd.DataFrame({name: dates} | keys, copy=False)
-    rows = rows if keep is None else rows[keep]
+    rows = _keyed(config, reading, keep, {name: dates})
     undated = rows[name].isna()
     if undated.mean() > MOST_UNDATED:
         return f"{name} is often blank"
-    if name in keys or repeated(rows[~undated]).any():
+    if name in (config.by, config.cluster) or repeated(rows[~undated]).any():
         return f"dates repeat in {name}"
     if fault:
         mend = "" if name in reading.used else "; or set `time: none` to ignore this column"
         raise DataError(fault.message + mend)
     return ""
+
+
+def _extra_rows(
+    config: Config, reading: Reading, time: str, calendar: Calendar, keep: np.ndarray | None
+) -> np.ndarray:
+    """Strays that alone give a series two rows in a period, as today's quote does after the
+    firsts of months. With them, no row would have one row before it."""
+    rows = _keyed(config, reading, keep, {time: reading.whole(time)})
+    stray = rows[time].isin(calendar.strays).to_numpy()
+    rows[time] = calendar.periods(rows[time])
+    extra = np.zeros(len(reading.rows), bool)
+    if not repeated(rows[~stray]).any():
+        extra[rows.index[stray & repeated(rows)]] = True
+    return extra
+
+
+def _keyed(
+    config: Config, reading: Reading, keep: np.ndarray | None, columns: dict[str, Values]
+) -> pd.DataFrame:
+    """The kept rows of `columns`, beside the keys that tell one series from another."""
+    keys = {key: reading.whole(key) for key in (config.by, config.cluster) if key}
+    rows = pd.DataFrame(columns | keys, copy=False)
+    return rows if keep is None else rows[keep]
 
 
 def _frame(

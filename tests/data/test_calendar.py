@@ -88,3 +88,31 @@ def test_years_and_counters():
     assert (infer_calendar(tenths).period, gaps(tenths)) == ("period", 0)
     with pytest.raises(ConfigError):
         infer_calendar(tenths).parse("May")
+
+
+@pytest.mark.parametrize(
+    ("frequency", "off_by"),
+    [("h", "20min"), ("D", "9h"), ("W", "2D"), ("MS", "14D"), ("QS", "31D"), ("YS", "181D")],
+)
+@pytest.mark.parametrize("after", [10, 59])
+def test_one_date_off_the_grid_hides_no_gap(frequency, off_by, after):
+    clean = dates(frequency).drop(30)
+    stray = clean[after] + pd.Timedelta(off_by)
+    calendar = infer_calendar(pd.concat([clean, pd.Series([stray])]))
+    assert (calendar.period, calendar.strays) == (infer_calendar(clean).period, (stray,))
+    assert np.diff(calendar.periods(clean)).tolist() == np.diff(clean.index).tolist()
+
+
+@pytest.mark.parametrize("frequency", ["W", "MS", "ME", "BME", "QS", "YS"])
+def test_every_third_period_may_be_absent(frequency):
+    times = dates(frequency, 48)[lambda times: times.index % 3 != 1]
+    assert np.diff(infer_calendar(times).periods(times)).tolist() == np.diff(times.index).tolist()
+
+
+def test_every_third_year_may_be_absent():
+    assert gaps(pd.Series([2000.0, 2002, 2003, 2005, 2006, 2008])) == 3
+
+
+def test_meetings_every_six_or_seven_weeks_are_not_monthly():
+    days = np.cumsum([42, 49, 43, 48, 56, 41, 50] * 4)
+    assert gaps(pd.Series(pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D"))) == 0

@@ -248,3 +248,11 @@ def test_groups_of_numbers_and_a_row_for_no_group(read, tmp_path):
     assert list(split(read(PANEL, by="year"), config)) == ["2017", "2018", "2019"]
     with pytest.raises(DataError, match="`2030`, which is not a value of `year`"):
         split(read(PANEL, by="year", predict=[{"year": "2030"}]), config)
+
+
+@pytest.mark.parametrize(("stray", "kept"), [("2020-12-15", False), ("2020-05-15", True)])
+def test_a_stray_date_is_left_out_only_if_its_month_has_a_row(read, stray, kept):
+    days = [*(f"2020-{month:02}-01" for month in range(1, 13) if month != 5), stray]
+    table = read("day,x,y\n" + "".join(f"{day},1,2\n" for day in days))
+    assert (table.calendar.period, 12 in table.frame.index) == ("month", kept)
+    assert len(table.left_out) == (not kept)
