@@ -68,6 +68,9 @@ DESCRIPTIONS = {
         "rename": "New names for columns, as old: new.",
         "time": "This source's time column, for a join.",
         "aggregate": "How to bring finer rows to the frequency.",
+        "dated": "Whether a row's date starts, ends or lies within its week, quarter or year.",
+        "events": "true if rows are events, so that identical rows and empty days are real.",
+        "utc_midnights": "true if its times are local midnights that were written in UTC.",
     },
     "Column": {
         "label": "The name that readers see.",

@@ -77,6 +77,15 @@ def as_questions(value: Any) -> Any:
     return [{name: "" if cell is None else cell for name, cell in row.items()} for row in rows]
 
 
+def as_one_column(value: Any) -> Any:
+    if isinstance(value, list) and len(value) > 1:
+        raise ValueError(
+            "must be one column, and cannot combine several; add a column of whole dates, such as "
+            "2020-03, to the file or the query, and name that"
+        )
+    return value
+
+
 def as_share(value: Any) -> Any:
     return values.share(value) if isinstance(value, str) and value.endswith("%") else value
 
@@ -84,6 +93,7 @@ def as_share(value: Any) -> Any:
 Listed = BeforeValidator(as_list)
 Words = BeforeValidator(as_words)
 Texts = Annotated[tuple[str, ...], Listed]
+OneColumn = Annotated[str | None, BeforeValidator(as_one_column)]
 Share = Annotated[float, BeforeValidator(as_share)]
 
 
@@ -116,8 +126,11 @@ class Source(Section):
     decimal: Literal[".", ","] | None = None
     na: Texts = ()
     rename: dict[str, str] = {}
-    time: str | None = None
+    time: OneColumn = None
     aggregate: Literal["mean", "sum", "last"] | None = None
+    dated: Literal["start", "end", "within"] | None = None
+    events: bool | None = None
+    utc_midnights: bool | None = None
 
     @model_validator(mode="after")
     def _file_or_database(self) -> Self:
@@ -200,7 +213,7 @@ class Config(ModelKeys):
     title: str | None = None
     description: str | None = None
     frequency: Frequency | None = None
-    time: str | None = None  # "none" turns off the search for a date column
+    time: OneColumn = None  # "none" turns off the search for a date column
     id: str | None = None
     where: Texts = ()
     by: str | None = None
