@@ -65,6 +65,13 @@ class Calendar:
         periods[late] += np.maximum(self._steps(last, counts[late]) - 1, 0)
         return periods
 
+    def one_step_apart(self, times: pd.Series) -> np.ndarray:
+        """For each time but the last, whether the next comes a usual step later, and no more."""
+        counts = _count(times, self.unit)
+        if self.is_irregular:
+            return np.diff(counts) == self.step
+        return np.diff(self._steps(self.origin, counts)) == 1
+
     def seasons(self, times: pd.Series) -> pd.Categorical:
         if self.period == "hour":
             names, codes = [f"{hour:02}:00" for hour in range(24)], _count(times, "us") // HOUR % 24
@@ -156,6 +163,8 @@ def _grids(instants: np.ndarray) -> Iterator[np.ndarray]:
     for length in (HOUR, DAY, 7 * DAY):
         yield _is_commonest(instants % length)
     days = instants // DAY
+    if len(instants) > days[-1] - days[0]:  # spare a long log the costly search by month
+        return
     on_the_day = _on_usual_day_of_month(days)
     for length in (1, 3, 12):
         yield on_the_day & _is_commonest(_months(days) % length)

@@ -3,37 +3,66 @@
 import numpy as np
 import pandas as pd
 
-from pipeline.data.calendar import DAY, Calendar, infer_calendar
+from pipeline.data.calendar import DAY, LONGEST_CLOSURE, Calendar, distinct, infer_calendar
+from pipeline.data.periods import Periods
 
-PANDAS_PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+# A log's silence is a gap if one so long would come by chance in fewer logs than this.
+CHANCE_OF_SILENCE = 0.001
+FEWEST_DAYS_TO_JUDGE = 20  # with events; fewer do not show how long a silence is usual
+YEAR = 365  # in days
 
 
-def period_starts(times: pd.Series, frequency: str) -> pd.Series:
-    """Weeks run from Monday to Sunday."""
-    return times.dt.to_period(PANDAS_PERIODS[frequency]).dt.start_time.astype("datetime64[us]")
-
-
-def partly_covered(rows: pd.DataFrame, calendar: Calendar, frequency: str) -> pd.Series:
+def partly_covered(
+    rows: pd.DataFrame, calendar: Calendar, periods: Periods, is_log: bool
+) -> pd.Series:
     """For each period and key, whether a time that the source should have is absent.
 
     `rows` has the time, in order, and then any keys.
     """
     time, *keys = rows.columns
-    starts = period_starts(rows[time], frequency)
     if rows.empty:
         return pd.Series(dtype=bool)
+    times, dates = rows[time], periods.dates(rows[time])
     if calendar.working_week:  # some publishers list a holiday, and leave its value blank
-        calendar = own if (own := infer_calendar(rows[time])).working_week else calendar
-    end = (starts.iloc[-1].to_period(PANDAS_PERIODS[frequency]) + 1).start_time
-    expected = _expected_times(calendar, rows[time], starts.iloc[0], end)
-    seen = rows.groupby([starts, *keys], observed=True, dropna=False).size()
-    if rows.duplicated().any():
-        # A log of events, where a day without one is no gap: only its two ends can be short.
-        outside = expected[~expected.between(rows[time].iloc[0], rows[time].iloc[-1])]
-        short = seen.index.get_level_values(0).isin(period_starts(outside, frequency))
-        return pd.Series(short, seen.index)
-    due = period_starts(expected, frequency).value_counts()
-    return seen < due.reindex(seen.index.get_level_values(0), fill_value=0).to_numpy()
+        calendar = own if (own := infer_calendar(times)).working_week else calendar
+    start, end = periods.starts(times[:1]).item(), periods.starts(times[-1:], periods.length).item()
+    expected = _expected_times(calendar, times, start, end)
+    # Two rows for one time do not make up for another time that has none.
+    firsts = ~rows.assign(**{time: calendar.periods(times)}).duplicated()
+    seen = firsts.groupby([dates, *(rows[key] for key in keys)], observed=True, dropna=False).sum()
+    seen_dates = seen.index.get_level_values(0)
+    is_log = is_log and calendar.period not in ("week", "month", "quarter")  # these have no lulls
+    if is_log:
+        # A day without an event is no gap, so only its two ends and long silences are.
+        outside = expected[~expected.between(times.iloc[0], times.iloc[-1])]
+        short = seen_dates.isin(periods.dates(outside))
+    else:
+        due = periods.dates(expected).value_counts()
+        short = seen.to_numpy() < due.reindex(seen_dates, fill_value=0).to_numpy()
+    if is_log or calendar.is_irregular:
+        short |= seen_dates.isin(periods.dates(_silent_days(times, calendar)))
+    return pd.Series(short, seen.index)
+
+
+def _silent_days(times: pd.Series, calendar: Calendar) -> pd.Series:
+    """The days of each spell without events that neither a holiday nor chance explains."""
+    days = distinct(times.to_numpy("datetime64[D]"))
+    week = calendar.working_week or "1111111"
+    lengths = np.busday_count(days[:-1] + 1, days[1:], week)
+    long = np.flatnonzero((lengths > LONGEST_CLOSURE) & (len(days) >= FEWEST_DAYS_TO_JUDGE))
+    spells = [np.arange(days[at] + 1, days[at + 1]) for at in long]
+    silent = np.concatenate([days[:0], *spells])
+    gaps = [days[:0]]
+    for length, spell in zip(lengths[long], spells, strict=True):
+        # Judged by the other spells, of which no single outage may weigh much.
+        others = np.minimum(lengths, length).sum() - length
+        share_silent = others / (others + len(days) - 1)
+        if len(days) * share_silent**length > CHANCE_OF_SILENCE:
+            continue
+        closes_yearly = (np.isin(spell - YEAR, silent) | np.isin(spell + YEAR, silent)).mean() > 0.5
+        if not closes_yearly:
+            gaps.append(spell[np.is_busday(spell, week)])
+    return pd.Series(np.concatenate(gaps), dtype="datetime64[us]")
 
 
 def _expected_times(

@@ -1,41 +1,21 @@
 """Bring sources to one frequency, and join them on their periods."""
 
-import re
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
-from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
-from pipeline.data.calendar import DAY, YEARS, Calendar, calendar_of, infer_calendar
+from pipeline.data.boundaries import place_in_periods
+from pipeline.data.calendar import Calendar, infer_calendar
 from pipeline.data.cells import Origin
-from pipeline.data.coverage import partly_covered, period_starts
-from pipeline.data.needs import Header, Need, Role, at_key, time_of
-from pipeline.data.reading import Reading, date_columns, find_needs, no_column, start_reading
+from pipeline.data.coverage import partly_covered
+from pipeline.data.needs import Header, Need, Role, time_of
+from pipeline.data.parts import DAYS_IN, Part, read_part
+from pipeline.data.periods import Periods
+from pipeline.data.reading import Reading, date_columns, find_needs, no_column
+from pipeline.data.repeats import is_log, refuse_copies
 from pipeline.data.sheet import Sheet
-from pipeline.data.where import passes
 from pipeline.errors import ConfigError, DataError
 from pipeline.formats import counted, listed
-
-DAYS_IN = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
-
-
-@dataclass(frozen=True)
-class Part:
-    """One source's typed rows, with its time under the name of the joined one."""
-
-    name: str
-    origin: Origin
-    frame: pd.DataFrame
-    calendar: Calendar
-    in_years: bool  # its time was written as numbers
-
-    @property
-    def days(self) -> float:
-        """The length of its period."""
-        unit = {"M": 30.4, "D": 1, "us": 1 / DAY}[self.calendar.unit]
-        return DAYS_IN.get(self.calendar.period, self.calendar.step * unit)
 
 
 def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
@@ -45,26 +25,31 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
     needs = find_needs(config, sheets, time)
     keys = [name for name in dict.fromkeys([config.by, config.cluster]) if name and name != time]
     _refuse_shared_names([n for n in needs if n.name not in (time, *keys)], sheets)
-    parts = [_part(config, s, own, time, needs) for s, own in zip(sheets, times, strict=True)]
+    parts = [
+        read_part(config, sheet, own, [time, *keys], needs)
+        for sheet, own in zip(sheets, times, strict=True)
+    ]
     longest = max(part.days for part in parts)
     coarsest = next((period for period, days in DAYS_IN.items() if days >= longest), "year")
     frequency = config.frequency or coarsest
-    frames = [_by_period(part, time, keys, frequency) for part in parts]
+    for part in parts:
+        _refuse_splitting(part, frequency)
+    periods, dates = place_in_periods(parts, frequency)
+    frames = [_by_period(part, periods, own) for part, own in zip(parts, dates, strict=True)]
     joined = frames[0]
     for frame in frames[1:]:
         joined = _merged(joined, frame, [time, *(k for k in keys if k in joined and k in frame)])
-    labels = calendar_of(frequency).labels
     if joined.empty:
         spans = (
-            f"{part.name} has {_periods(labels(frame[time]), frequency)}"
+            f"{part.name} has {periods.named(frame[time])}"
             for part, frame in zip(parts, frames, strict=True)
         )
         raise DataError(f"the sources have no whole {frequency} in common: {'; '.join(spans)}")
     notes = [f"{part.name}: {note}" for part in parts for note in part.origin.notes]
     for part, frame in zip(parts, frames, strict=True):
-        notes += _unmatched(part, frame, joined, time, keys, frequency)
+        notes += _unmatched(part, frame, joined, periods)
     joined = joined.sort_values(time, kind="stable")
-    calendar = infer_calendar(joined[time]) if frequency == "day" else calendar_of(frequency)
+    calendar = infer_calendar(joined[time]) if frequency == "day" else periods.calendar
     if parts[0].in_years:
         joined[time], calendar = joined[time].dt.year.astype(float), Calendar("year")
     reading = Reading(
@@ -73,7 +58,7 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
         pd.RangeIndex(1, len(joined) + 1),
         {need.name: need.role for need in needs} | {time: Role.TIME},
         tuple(name for sheet in sheets for name in sheet.names),
-        used=[need.name for need in needs],
+        used=[need.name for need in needs if need.name in joined],
         typed={name: joined[name].values for name in joined},
     )
     return reading, time, calendar
@@ -96,6 +81,13 @@ def _time_in(config: Config, sheet: Sheet) -> str:
 
 def _refuse_shared_names(needs: list[Need], sheets: list[Sheet]) -> None:
     headers = [(sheet.origin.place, Header(sheet.names)) for sheet in sheets]
+    if len(sheets) > 1 and all(need.name in header for need in needs for _, header in headers):
+        raise ConfigError(
+            f"{listed(place for place, _ in headers)} have the same columns, but sources are "
+            "joined side by side, never stacked; put their rows in one file, under one header "
+            "(or, if they hold different things, `rename` the columns of one)",
+            ("dataset",),
+        )
     for need in needs:
         if len(holders := [place for place, header in headers if need.name in header]) > 1:
             raise ConfigError(
@@ -105,37 +97,7 @@ def _refuse_shared_names(needs: list[Need], sheets: list[Sheet]) -> None:
             )
 
 
-def _part(config: Config, sheet: Sheet, own_time: str, time: str, needs: list[Need]) -> Part:
-    header, origin = Header(sheet.names), sheet.origin
-    own = [need for need in needs if need.name in header and need.name != time]
-    reading = start_reading(config, sheet, [*own, Need(own_time, Role.TIME, origin.key)])
-    times = pd.Series(reading.whole(own_time))
-    if in_years := times.dtype == float:
-        if not (times.dropna().between(*YEARS) & (times.dropna() % 1 == 0)).all():
-            raise origin.fault(f"`{own_time}` must hold dates or years, to be joined by period")
-        times = pd.Series((times.to_numpy() - 1970).astype("datetime64[Y]"), dtype="datetime64[us]")
-    keep = times.notna().to_numpy()
-    if not keep.any():
-        raise origin.fault(f"`{own_time}` holds no dates")
-    if not keep.all():
-        origin.note(f"Left out {counted((~keep).sum(), 'row')} with no {own_time}.")
-    # A filter on a category picks rows before they are summed; any other applies after the join.
-    for need in (need for need in own if need.key[0] == "where"):
-        if isinstance(values := reading.whole(need.name), pd.Categorical):
-            with at_key(need.key):
-                rule = parse_filter(config.where[int(need.key[1])], header)
-                keep = keep & passes(rule, values, [])
-    columns = {name: reading.kept(name, keep) for name in dict.fromkeys(n.name for n in own)}
-    frame = pd.DataFrame(columns | {time: times.to_numpy()[keep]}, reading.rows[keep])
-    name = re.split(r"[/\\]", origin.place.partition("?")[0])[-1]
-    calendar = calendar_of("year") if in_years else infer_calendar(times)
-    return Part(name, origin, frame.sort_values(time, kind="stable"), calendar, in_years)
-
-
-def _by_period(part: Part, time: str, all_keys: list[str], frequency: str) -> pd.DataFrame:
-    """One row for each period and key."""
-    frame, aggregate = part.frame, part.origin.source.aggregate
-    keys = [time, *(key for key in all_keys if key in frame)]
+def _refuse_splitting(part: Part, frequency: str) -> None:
     own = part.calendar.period
     if own in DAYS_IN and part.days > DAYS_IN[frequency]:
         raise ConfigError(
@@ -143,8 +105,14 @@ def _by_period(part: Part, time: str, all_keys: list[str], frequency: str) -> pd
             f"`frequency: {own}`",
             ("frequency",),
         )
-    placed = frame.assign(**{time: period_starts(frame[time], frequency)})
-    finer = part.days < DAYS_IN[frequency] and frame[time].nunique() > 1
+
+
+def _by_period(part: Part, periods: Periods, dates: pd.Series) -> pd.DataFrame:
+    """One row for each period and key."""
+    frame, aggregate = part.frame.drop(columns=part.spent), part.origin.source.aggregate
+    keys, time, frequency = part.keys, part.keys[0], periods.frequency
+    placed = frame.assign(**{time: dates})
+    finer = part.is_finer_than(frequency)
     if not aggregate:
         if finer:
             raise ConfigError(
@@ -153,12 +121,13 @@ def _by_period(part: Part, time: str, all_keys: list[str], frequency: str) -> pd
                 part.origin.key,
             )
         if (repeats := placed.duplicated(keys)).any():
-            label = calendar_of(frequency).labels(placed[time][repeats]).iloc[0]
+            label = periods.named(dates[repeats][:1])
             raise part.origin.fault(
                 f"row {repeats.idxmax()} is a second one for {label}; remove it, give the source "
                 "an `aggregate`, or tell the rows apart with `by`, `cluster` or `where`"
             )
         return placed
+    refuse_copies(part)
     groups = placed.groupby(keys, observed=True, dropna=False)
     summary = groups.size().to_frame().iloc[:, :0]
     partial = pd.Series(False, summary.index)
@@ -176,11 +145,14 @@ def _by_period(part: Part, time: str, all_keys: list[str], frequency: str) -> pd
         filled = frame[name].notna()
         if finer and not any(map(filled.equals, checked)):
             checked.append(filled)
-            short = partly_covered(frame.loc[filled, keys], part.calendar, frequency)
+            covered = pd.concat([frame.loc[filled, keys], part.skipped]).sort_values(time)
+            short = partly_covered(
+                covered.reset_index(drop=True), part.calendar, periods, is_log(part)
+            )
             partial |= short.reindex(summary.index, fill_value=False)
     if partial.any():
-        labels = calendar_of(frequency).labels(summary[partial].reset_index()[time])
-        part.origin.note(f"Left out {_periods(labels, frequency)}, which it covers only in part.")
+        named = periods.named(summary[partial].reset_index()[time])
+        part.origin.note(f"Left out {named}, which it covers only in part.")
     word = {"last": "last value"}.get(aggregate, aggregate)
     part.origin.note(f"Each {frequency} has the {word} of its rows.")
     return summary[~partial].reset_index()
@@ -205,25 +177,17 @@ def _in_spelling_of(model: pd.Series, values: pd.Series) -> pd.Categorical:
 
 
 def _unmatched(
-    part: Part, frame: pd.DataFrame, joined: pd.DataFrame, time: str, keys: list[str], period: str
+    part: Part, frame: pd.DataFrame, joined: pd.DataFrame, periods: Periods
 ) -> list[str]:
     notes = []
+    time, *keys = part.keys
     alone = ~frame[time].isin(joined[time])
-    labels = calendar_of(period).labels(frame[time][alone])
     early, late = frame[time] < joined[time].min(), frame[time] > joined[time].max()
-    spells = (labels[spell[alone]] for spell in (early, ~early & ~late, late))
-    if named := [_periods(spell, period) for spell in spells if len(spell)]:
+    spells = (frame[time][spell & alone] for spell in (early, ~early & ~late, late))
+    if named := [periods.named(spell) for spell in spells if len(spell)]:
         notes.append(f"{part.name}: No other source matches {listed(named)}.")
-    own = [time, *(key for key in keys if key in frame)]
-    if lost := (~alone).sum() - len(joined.drop_duplicates(own)):
+    if lost := (~alone).sum() - len(joined.drop_duplicates(part.keys)):
         notes.append(
-            f"{part.name}: No other source matches the {listed(own[1:])} of {counted(lost, 'row')}."
+            f"{part.name}: No other source matches the {listed(keys)} of {counted(lost, 'row')}."
         )
     return notes
-
-
-def _periods(labels: pd.Series, period: str) -> str:
-    names = sorted(set(labels))
-    if len(names) > 6:
-        return f"{counted(len(names), period)} from {names[0]} to {names[-1]}"
-    return listed(names) or "none"

@@ -15,7 +15,7 @@ from pipeline.data.kinds import Values
 from pipeline.data.needs import Need, Role, at_key, time_of
 from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, left_out, repeated
-from pipeline.data.where import passes
+from pipeline.data.where import nothing_left, passes
 from pipeline.errors import ConfigError, DataError, PipelineError
 from pipeline.formats import listed
 from pipeline.results import LeftOut
@@ -77,6 +77,9 @@ def _open(config: Config) -> tuple[Reading, str | None, Calendar | None]:
         return (reading, None, None) if config.time == "none" else (reading, time, calendar)
     if source.aggregate:
         raise ConfigError("`aggregate` needs a `frequency` to sum to", ("dataset", 0, "aggregate"))
+    if source.utc_midnights:
+        key = ("dataset", 0, "utc_midnights")
+        raise ConfigError("`utc_midnights` needs a `frequency`, such as `day` or `month`", key)
     if source.time and not config.time:
         config = config.model_copy(update={"time": source.rename.get(source.time, source.time)})
     needs = find_needs(config, sheets)
@@ -96,15 +99,14 @@ def _filter(config: Config, reading: Reading) -> tuple[np.ndarray | None, list[L
     for index, text in enumerate(config.where):
         with at_key(("where", index)):
             rule = parse_filter(text, reading.roles)
+            if rule.column not in reading.used:  # a join applied it, before summing the rows
+                continue
             fails = keep & ~passes(rule, reading.whole(rule.column), reading.origin.notes)
         if fails.any():
             removed.append(left_out(f"outside the filter “{text}”", reading.rows[fails]))
             keep &= ~fails
         if not keep.any():
-            raise DataError(
-                f"no row of {reading.origin.place} is left after the filter `{text}`",
-                ("where", index),
-            )
+            raise nothing_left(reading.origin.place, text, ("where", index))
     return (keep if removed else None), removed
 
 

@@ -7,7 +7,7 @@ from pipeline.config.filters import Filter
 from pipeline.data.categories import find_category, no_category
 from pipeline.data.dates import typed_span
 from pipeline.data.kinds import Values
-from pipeline.errors import ConfigError
+from pipeline.errors import ConfigError, DataError, Key
 
 NEGATIONS = ("!=", "not in", "is not missing")
 
@@ -34,6 +34,10 @@ def passes(rule: Filter, values: Values, notes: list[str]) -> np.ndarray:
         for start, end in spans:
             found |= (values >= start) & (values < end)
     return ~found if rule.operator in NEGATIONS else found
+
+
+def nothing_left(place: str, text: str, key: Key) -> DataError:
+    return DataError(f"no row of {place} is left after the filter `{text}`", key)
 
 
 def _among(rule: Filter, values: pd.Categorical, notes: list[str]) -> np.ndarray:
