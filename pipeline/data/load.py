@@ -11,10 +11,11 @@ from pipeline.data.asked import read_asked
 from pipeline.data.calendar import Calendar, infer_calendar
 from pipeline.data.categories import without_unused
 from pipeline.data.joins import join
+from pipeline.data.kinds import Values
 from pipeline.data.needs import Need, Role, at_key, time_of
 from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, left_out, refuse_blanks, repeated
-from pipeline.data.where import passes
+from pipeline.data.where import nothing_left, passes
 from pipeline.errors import ConfigError, DataError, PipelineError
 from pipeline.formats import listed
 from pipeline.results import LeftOut
@@ -47,6 +48,10 @@ def _load(config: Config) -> Table:
             if not keep.any():
                 raise reading.origin.fault(f"no row has a value for the time column `{time}`")
         calendar = calendar or infer_calendar(times)
+        if calendar.strays and (extra := _extra_rows(config, reading, time, calendar, keep)).any():
+            reason = f"dated off the usual rhythm, in a {calendar.period} that has a row already"
+            removed.append(left_out(reason, reading.rows[extra]))
+            keep = ~extra if keep is None else keep & ~extra
     frame = _frame(config, reading, time, keep)
     asked = read_asked(config, frame, notes, reading.joined or [reading.origin])
     return Table(
@@ -75,6 +80,9 @@ def _open(config: Config) -> tuple[Reading, str | None, Calendar | None]:
         return (reading, None, None) if config.time == "none" else (reading, time, calendar)
     if source.aggregate:
         raise ConfigError("`aggregate` needs a `frequency` to sum to", ("dataset", 0, "aggregate"))
+    if source.utc_midnights:
+        key = ("dataset", 0, "utc_midnights")
+        raise ConfigError("`utc_midnights` needs a `frequency`, such as `day` or `month`", key)
     if source.time and not config.time:
         config = config.model_copy(update={"time": source.rename.get(source.time, source.time)})
     needs = find_needs(config, sheets)
@@ -94,15 +102,14 @@ def _filter(config: Config, reading: Reading) -> tuple[np.ndarray | None, list[L
     for index, text in enumerate(config.where):
         with at_key(("where", index)):
             rule = parse_filter(text, reading.roles)
+            if rule.column not in reading.used:  # a join applied it, before summing the rows
+                continue
             fails = keep & ~passes(rule, reading.whole(rule.column), reading.origin.notes)
         if fails.any():
             removed.append(left_out(f"outside the filter “{text}”", reading.rows[fails]))
             keep &= ~fails
         if not keep.any():
-            raise DataError(
-                f"no row of {reading.origin.place} is left after the filter `{text}`",
-                ("where", index),
-            )
+            raise nothing_left(reading.origin.place, text, ("where", index))
     return (keep if removed else None), removed
 
 
@@ -126,18 +133,39 @@ def _why_not_time(config: Config, reading: Reading, name: str, keep: np.ndarray 
         dates = reading.whole(name)
     except DataError as error:  # which matters only if the column would be the time
         fault, dates = error, pd.Categorical(reading.cells[name].text().to_pandas())
-    keys = {key: reading.whole(key) for key in (config.by, config.cluster) if key}
-    rows = pd.DataFrame({name: dates} | keys, copy=False)
-    rows = rows if keep is None else rows[keep]
+    rows = _keyed(config, reading, keep, {name: dates})
     undated = rows[name].isna()
     if undated.mean() > MOST_UNDATED:
         return f"{name} is often blank"
-    if name in keys or repeated(rows[~undated]).any():
+    if name in (config.by, config.cluster) or repeated(rows[~undated]).any():
         return f"dates repeat in {name}"
     if fault:
         mend = "" if name in reading.used else "; or set `time: none` to ignore this column"
         raise DataError(fault.message + mend)
     return ""
+
+
+def _extra_rows(
+    config: Config, reading: Reading, time: str, calendar: Calendar, keep: np.ndarray | None
+) -> np.ndarray:
+    """Strays that alone give a series two rows in a period, as today's quote does after the
+    firsts of months. With them, no row would have one row before it."""
+    rows = _keyed(config, reading, keep, {time: reading.whole(time)})
+    stray = rows[time].isin(calendar.strays).to_numpy()
+    rows[time] = calendar.periods(rows[time])
+    extra = np.zeros(len(reading.rows), bool)
+    if not repeated(rows[~stray]).any():
+        extra[rows.index[stray & repeated(rows)]] = True
+    return extra
+
+
+def _keyed(
+    config: Config, reading: Reading, keep: np.ndarray | None, columns: dict[str, Values]
+) -> pd.DataFrame:
+    """The kept rows of `columns`, beside the keys that tell one series from another."""
+    keys = {key: reading.whole(key) for key in (config.by, config.cluster) if key}
+    rows = pd.DataFrame(columns | keys, copy=False)
+    return rows if keep is None else rows[keep]
 
 
 def _frame(
