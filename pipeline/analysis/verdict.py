@@ -2,33 +2,24 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from scipy import special
 
-from pipeline.analysis import claims, naming
+from pipeline.analysis import claims, doubts, naming
 from pipeline.analysis.diagnosis import Diagnosed
-from pipeline.analysis.effects import effects
 from pipeline.analysis.inference import Inference
 from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import overlap
 from pipeline.analysis.unit_root import drifting_predictors
-from pipeline.formats import amount, counted, listed, percent
+from pipeline.formats import counted, listed, percent
 from pipeline.results import LEVELS, ControlShift, Level, Model, Reason, Validation, Verdict
 
 WORTHWHILE = 0.05  # the least gain on the naive guess
 SHORTFALLS: dict[Level, float] = {"unsound": 0.25, "caution": 0.04}  # in coverage
 WORSE, MUCH_WORSE = 1.1, 1.3  # the recommended model's error over the declared one's
 BEYOND_CHANCE = 0.02
-MOVED = 0.25  # of the declared effect
 OVERLAPS = (
     "largely repeats the other predictors, so its own effect is unsure",
     "are largely redundant, so their separate effects cannot be told apart",
-)
-ALIKE_NEIGHBOURS = Reason(
-    "caution",
-    "Neighbouring rows have similar errors, so a pattern may look surer than it is; the config "
-    "should name their “time” or “cluster”.",
-    "independence",
 )
 # What a fault that is still there does to effects and to predictions, and how to say it.
 REMAINING: dict[str, tuple[Level, Level, str]] = {
@@ -49,14 +40,17 @@ def judge(
     models: tuple[Model, Model],  # declared and recommended
     controls: tuple[ControlShift, ...],
 ) -> Verdict:
-    model = models[1]
-    doubts = [
-        *_breaks(recommended),
-        *_hidden_factors(declared, controls),
-        *_unproven_moves(*models, validation),
+    model, on_both = models[1], list(doubts.lookalikes(declared, diagnosed))
+    others = [
+        *on_both,
+        *doubts.breaks(recommended),
+        *doubts.hidden_factors(declared, controls),
+        *doubts.unproven_moves(*models, validation),
     ]
-    on_effects = _worst_first(list(_on_effects(diagnosed, declared, model, doubts)))
-    on_predictions = _worst_first(list(_on_predictions(diagnosed, validation, model.impossible)))
+    on_effects = _worst_first(list(_on_effects(diagnosed, declared, model, others)))
+    on_predictions = _worst_first(
+        [*on_both, *_on_predictions(diagnosed, validation, model.impossible)]
+    )
     return Verdict(on_effects[0].level, on_predictions[0].level, on_effects, on_predictions)
 
 
@@ -83,7 +77,7 @@ def _remaining(diagnosed: Diagnosed, which: int) -> Iterator[Reason]:
 
 
 def _on_effects(
-    diagnosed: Diagnosed, declared: Fit, model: Model, doubts: list[Reason]
+    diagnosed: Diagnosed, declared: Fit, model: Model, others: list[Reason]
 ) -> Iterator[Reason]:
     fit, after, summary = diagnosed.recommendation.fit, diagnosed.after, diagnosed.summary
     sample, reasons = fit.sample, []
@@ -107,7 +101,7 @@ def _on_effects(
     elif fit.spec.differences:
         text = "Only changes are compared, and the lasting effect may differ."
         reasons.append(Reason("caution", text, "stationarity"))
-    reasons += doubts
+    reasons += others
     if strays := fit.set_aside:
         text = (
             f"The result leaves out {counted(len(strays), 'stray row')}, which should be checked."
@@ -127,7 +121,7 @@ def _on_effects(
             text = f"Left out as redundant: {naming.labels(found.redundant, sample)}."
         reasons.append(Reason("caution", text, "collinearity"))
     reasons += _remaining(diagnosed, 0)
-    reasons += _standing_cautions(diagnosed)
+    reasons += doubts.standing_cautions(diagnosed)
     clear = any(effect.claim in ("higher", "lower") for effect in model.effects)
     if clear and len(model.effects) > 1 and (model.fit.f_p or 0) > 1 - sample.config.confidence:
         text = (
@@ -140,79 +134,6 @@ def _on_effects(
             Reason("caution", "The response takes only two values, which a line describes roughly.")
         )
     yield from reasons or [Reason("sound", _all_clear(diagnosed, model))]
-
-
-def _standing_cautions(diagnosed: Diagnosed) -> Iterator[Reason]:
-    """Doubts that no remedy can settle, as they are about what the rows cannot show."""
-    after, fit = diagnosed.after, diagnosed.recommendation.fit
-    if "file_order" in after["independence"].tests:
-        yield ALIKE_NEIGHBOURS
-    if after["stationarity"].status == "caution" and "stationarity" not in diagnosed.summary.causes:
-        text = "The series drift over time, and the link may be no more than a shared trend."
-        yield Reason("caution", text, "stationarity")
-    if fit.sample.timeline and not fit.sample.in_sequence and not fit.spec.cluster:
-        text = "Several rows share each time, so the checks in time could not run."
-        yield Reason("caution", text, "independence")
-    if after["sample_size"].status == "caution" and after["sample_size"].is_fact:
-        yield Reason(
-            "caution", f"{after['sample_size'].size} {after['sample_size'].remark}", "sample_size"
-        )
-
-
-def _breaks(inference: Inference) -> Iterator[Reason]:
-    fit = inference.fit
-    dates = [term for term in fit.spec.terms if term.function == "after"]
-    if not dates:
-        return
-    dates.sort(key=lambda date: -fit.sample.value(date).sum())
-    products = (term for term in fit.spec.terms if term.function == "product")
-    if sloped := [part for term in products for part in term.parts if part in dates]:
-        text = f"The link changed around {max(sloped, key=dates.index).name}"
-    else:
-        outcome = fit.spec.outcome
-        steps = (
-            f"{'rose' if step.estimate > 0 else 'fell'} by about "
-            f"{amount(abs(step.estimate), naming.unit(outcome, fit.sample), 2)} around {date.name}"
-            for date in dates
-            for step in effects(inference, (date,), detailed=False)
-        )
-        text = f"The level of {naming.label(outcome, fit.sample)} {listed(steps) or 'changed'}"
-    yield Reason("caution", f"{text}, and could change again.", "stability")
-
-
-def _unproven_moves(before: Model, after: Model, validation: Validation) -> Iterator[Reason]:
-    """Two models that disagree on an effect, where unseen rows do not side with the new one."""
-    trial = validation.cross_validation or validation.holdout
-    if not trial or trial.recommended.mae <= trial.declared.mae:
-        return
-    if trial.recommended.rmse <= trial.declared.rmse:
-        return
-    declared = {effect.predictor: effect for effect in before.effects}
-    moved = dict.fromkeys(
-        new.label
-        for new in after.effects
-        if (old := declared.get(new.predictor))
-        and abs(new.estimate - old.estimate) > 2 * np.hypot(new.se or np.inf, old.se or np.inf)
-        and abs(new.estimate - old.estimate) > MOVED * abs(old.estimate)
-    )
-    if moved:
-        text = (
-            f"The remedies greatly change the link with {listed(moved, 3)}, yet predict unseen "
-            "rows no better, so its size is unsure."
-        )
-        yield Reason("caution", text)
-
-
-def _hidden_factors(declared: Fit, controls: tuple[ControlShift, ...]) -> Iterator[Reason]:
-    """A control that only an alternative model holds may be what the link really stands for."""
-    held = {naming.label(term, declared.sample) for term in declared.spec.terms}
-    for shift in controls:
-        if shift.control not in held and shift.change in ("shrinks", "vanishes", "reverses"):
-            text = (
-                f"This model leaves out {shift.control}, which may account for "
-                f"{'part of ' * (shift.change == 'shrinks')}the link with {shift.label}."
-            )
-            yield Reason("caution", text)
 
 
 def _all_clear(diagnosed: Diagnosed, model: Model) -> str:
@@ -233,8 +154,6 @@ def _on_predictions(
         yield Reason("unsound", flaw[1], flaw[0])
     else:
         yield from _remaining(diagnosed, 1)
-    if "file_order" in diagnosed.after["independence"].tests:
-        yield ALIKE_NEIGHBOURS  # held-out rows then have near copies to learn from
     if impossible:
         yield Reason("caution", impossible)
     trial = validation.cross_validation or validation.holdout

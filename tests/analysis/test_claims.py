@@ -79,3 +79,11 @@ def test_a_yes_or_no_cannot_be_predicted_above_one():
     table = noisy_line().assign(y=lambda t: (t.y > 5).astype(int))
     predictions = run(table, predict=[{"x": 5}], remedies="none").predictions
     assert "cannot be above 1" in predictions.note[0]
+
+
+def test_copied_rows_are_told_from_rows_that_agree_by_rounding():
+    table = noisy_line(300)
+    doubled = run(pd.concat([table, table.head(100)])).result
+    assert "100 rows repeat others" in reasons(doubled)
+    assert (doubled.verdict.effects, doubled.verdict.predictions) == ("caution", "caution")
+    assert "repeat others" not in reasons(run(table.round()).result)
