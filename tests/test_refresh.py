@@ -312,8 +312,8 @@ def test_without_dates_the_file_s_own_age_counts(project):
 @pytest.mark.parametrize(
     ("header", "rows", "keys", "mend"),
     [
-        ("month,x,y", [*MONTHLY, MONTHLY[-1]], {}, "set `time`"),
-        ("year,x,y", [(1980 + x, x, y) for x, y in line_rows()], {}, "set `time`"),
+        ("month,x,y", [*MONTHLY, MONTHLY[-1]], {}, "under `time`"),
+        ("year,x,y", [(1980 + x, x, y) for x, y in line_rows()], {}, "under `time`"),
         ("t,x,y", [(7_000_000 + x, x, y) for x, y in line_rows()], {"time": "t"}, "`format`"),
     ],
 )

@@ -62,8 +62,10 @@ def _absent(periods: np.ndarray, rows: pd.DataFrame, config: Config) -> int:
     """Periods with no row: in the whole data or, in a panel, within each series' own span."""
     from pipeline.data.calendar import distinct
 
-    overall = int(periods.max() - periods.min() + 1 - len(distinct(periods)))
-    if not (keys := [rows[name] for name in (config.by, config.cluster) if name]):
+    present = len(distinct(periods))
+    overall = int(periods.max() - periods.min() + 1 - present)
+    keys = [rows[name] for name in (config.by, config.cluster) if name]
+    if not keys or present == len(rows):
         return overall
     each = rows.assign(period=periods)["period"].groupby(keys, observed=True)
     within = int((each.max() - each.min() + 1 - each.nunique()).sum())
@@ -134,7 +136,7 @@ def _refuse_unread_dates(table: Table, config: Config) -> None:
     years = [name for name in table.header if name.strip().casefold() == "year"]
     if not (table.time or config.time) and (dated := [*table.date_columns, *years]):
         raise ConfigError(
-            f"`max_age` needs to know what dates the rows, and `{dated[0]}` could not be taken "
-            "for granted; set `time` to its column, or to `none` to judge by the file's age",
+            f"`max_age` needs the column that dates the rows, perhaps `{dated[0]}`; name it under "
+            "`time`, or set `time: none` to judge by the file's age",
             key,
         )
