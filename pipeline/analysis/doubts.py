@@ -65,6 +65,7 @@ def unproven_moves(before: Model, after: Model, validation: Validation) -> Itera
         new.label
         for new in after.effects
         if (old := declared.get(new.predictor))
+        and not new.caveat  # which has told why it is unsure
         and abs(new.estimate - old.estimate) > 2 * np.hypot(new.se or np.inf, old.se or np.inf)
         and abs(new.estimate - old.estimate) > MOVED * abs(old.estimate)
     )
