@@ -90,4 +90,4 @@ def _mark_unreadable(path: Path, home: Path, reason: str) -> None:
             now = clock.now()
             reason = f"its config, {path.name}, cannot be used: {reason}"
             folder.fail(folder.status, reason, now, ())
-            folder.fail_groups(reason, now)
+            folder.fail_groups(reason, now, folder.groups_besides(()))

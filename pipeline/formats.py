@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+YEARS = (1600, 2200)  # a whole number between these may be a year
 CURRENCIES = ("$", "€", "£", "¥")
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

@@ -64,7 +64,7 @@ class Job:
             reason = reason_for(error, self.config)
             settled = [report.folder.path.name for report in self.reports if report.settled]
             self.folder.fail(status, reason, self.now, self.config.formats)
-            self.folder.fail_groups(reason, self.now, sparing=settled)
+            self.folder.fail_groups(reason, self.now, self.folder.groups_besides(settled))
         except Exception as second:
             if reason_for(second, self.config) != reason_for(error, self.config):
                 self.console.error(second, self.path, self.config)
@@ -98,7 +98,7 @@ class Job:
         names = folder_names(value for value in tables if value is not None)
         gone = self.folder.groups_besides(names.values())
         self.lost = [g.status.group or "" for g in gone if g.path.name in self.folder.status.groups]
-        self.folder.fail_groups(GONE, self.now, sparing=names.values())
+        self.folder.fail_groups(GONE, self.now, gone)
         self.reports = [
             Report(ReportFolder.recovered(self.home / name), value) for value, name in names.items()
         ] or [Report(self.folder)]

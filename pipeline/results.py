@@ -334,6 +334,11 @@ class Validation:
     cross_validation: Trial | None = None
     notes: tuple[str, ...] = ()
 
+    @property
+    def main_trial(self) -> Trial | None:
+        """The one that tested more rows, on which the verdicts rest."""
+        return self.cross_validation or self.holdout
+
 
 @dataclass(frozen=True)
 class Prediction:

@@ -13,7 +13,6 @@ from pipeline.config.terms import Term
 from pipeline.results import Effect
 
 SEASONAL = 0.6  # the share of a predictor's variation that the season must explain to stand in
-
 MANY = 10  # predictors; if none matters, one still looks clear 4 times in 10
 
 
@@ -44,11 +43,13 @@ def qualify(effects: list[Effect], fit: Fit, checked: Checked, declared: Fit) ->
 def _flukes(effects: list[Effect], fit: Fit) -> dict[str, str]:
     """Among many predictors, some pass for clear by luck. Bonferroni's limit marks them."""
     tried = len({effect.label for effect in effects})
-    limit = (1 - fit.sample.config.confidence) / max(tried, 1)
+    if tried < MANY:
+        return {}
+    limit = (1 - fit.sample.config.confidence) / tried
     return {
         effect.predictor: f"With {tried} predictors tried, evidence this weak can be chance."
         for effect in effects
-        if tried >= MANY and effect.claim != "unclear" and (effect.p or 0) > limit
+        if effect.claim != "unclear" and (effect.p or 0) > limit
     }
 
 

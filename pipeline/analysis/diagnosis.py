@@ -88,9 +88,9 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
 
 def _is_sure(found: Evidence, fit: Fit) -> bool:
     """Long tails and shared errors trip the tests far more often than their p-values say."""
-    if found.status != "fail" or found.is_fact:
-        return found.status == "fail"
-    return found.p < SURE and not misshapen(fit) and sharing(fit).gain < price(1)
+    if found.status != "fail":
+        return False
+    return found.is_fact or (found.p < SURE and not misshapen(fit) and sharing(fit).gain < price(1))
 
 
 def _is_explained(name: str, treated: Checked, chosen: Recommendation) -> bool:

@@ -34,10 +34,9 @@ def lookalikes(declared: Fit, diagnosed: Diagnosed) -> Iterator[Reason]:
 
 def breaks(inference: Inference) -> Iterator[Reason]:
     fit = inference.fit
-    dates = [term for term in fit.spec.terms if term.function == "after"]
+    dates = fit.sample.breaks_among(fit.spec.terms)
     if not dates:
         return
-    dates.sort(key=lambda date: -fit.sample.value(date).sum())
     products = (term for term in fit.spec.terms if term.function == "product")
     if sloped := [part for term in products for part in term.parts if part in dates]:
         text = f"The link changed around {max(sloped, key=dates.index).name}"
@@ -55,7 +54,7 @@ def breaks(inference: Inference) -> Iterator[Reason]:
 
 def unproven_moves(before: Model, after: Model, validation: Validation) -> Iterator[Reason]:
     """Two models that disagree on an effect, where unseen rows do not side with the new one."""
-    trial = validation.cross_validation or validation.holdout
+    trial = validation.main_trial
     if not trial or trial.recommended.mae <= trial.declared.mae:
         return
     if trial.recommended.rmse <= trial.declared.rmse:

@@ -40,9 +40,7 @@ class _Variable:
         self.inference, self.variable, self.terms = inference, variable, terms
         self.fit, self.sample = inference.fit, inference.fit.sample
         others = dict.fromkeys(v for term in terms for v in variables_of(term) if v != variable)
-        dates = sorted(
-            (v for v in others if v.function == "after"), key=lambda v: -self.sample.value(v).sum()
-        )
+        dates = self.sample.breaks_among(others)
         # After a break, what readers need is the effect as it is now.
         self.now = dict.fromkeys(dates, 1.0)
         self.contrast = Contrast(inference, variable, self.now)

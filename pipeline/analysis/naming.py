@@ -7,7 +7,7 @@ from pipeline.analysis.design import Choice
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.spec import ModelSpec
 from pipeline.config.terms import Term
-from pipeline.formats import counted, listed, number, quantity
+from pipeline.formats import YEARS, counted, listed, number, quantity
 
 PHRASES = {
     "log": "log of {}",
@@ -69,7 +69,7 @@ def is_year(term: Term, sample: Sample) -> bool:
     values = sample.value(term)
     if term.function != "column" or unit(term, sample) or term in sample.levels:
         return False
-    in_range = np.fmin.reduce(values) >= 1600 and np.fmax.reduce(values) <= 2200
+    in_range = np.fmin.reduce(values) >= YEARS[0] and np.fmax.reduce(values) <= YEARS[1]
     return bool(in_range and not (values % 1 > 0).any())
 
 

@@ -159,7 +159,7 @@ def select(pool: Sample, specs: Sequence[ModelSpec]) -> Selection:
             if variable in fillable or is_calendar(variable):
                 continue
             blank, label = np.isnan(pool.values[variable]), naming.label(variable, pool)
-            if variable not in variables_of(spec.response):
+            if blank.any() and variable not in variables_of(spec.response):
                 _refuse_blanks(variable, blank & keep, pool)
             earlier = variable.function in IN_TIME
             leave_out(blank, f"with no {'way to work out' if earlier else 'value for'} {label}")

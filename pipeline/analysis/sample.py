@@ -111,6 +111,11 @@ class Sample:
         """The positions of the levels that occur here, the reference first."""
         return np.flatnonzero(self.counts(category))
 
+    def breaks_among(self, terms: Iterable[Term]) -> list[Term]:
+        """The `after` terms, the earliest first."""
+        dates = (term for term in terms if term.function == "after")
+        return sorted(dates, key=lambda date: -self.value(date).sum())
+
     @property
     def in_sequence(self) -> Timeline | None:
         """The timeline, if each row has one row before it."""

@@ -156,7 +156,7 @@ def _on_predictions(
         yield from _remaining(diagnosed, 1)
     if impossible:
         yield Reason("caution", impossible)
-    trial = validation.cross_validation or validation.holdout
+    trial = validation.main_trial
     if not trial:
         if not flaw:
             yield Reason(

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from pipeline.data.dates import typed_span
 from pipeline.errors import ConfigError
+from pipeline.formats import YEARS
 
 MONTHS = "January February March April May June July August September October November December"
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
@@ -18,7 +19,6 @@ SEASON_LENGTHS = {"hour": 24, "day": 7, "week": 52, "month": 12, "quarter": 4}
 HOUR = 3_600_000_000  # in microseconds
 DAY = 24 * HOUR
 # Whole numbers in this range are years; other numbers are a plain counter.
-YEARS = (1600, 2200)
 # Where weekends are off, this many absent working days in a row are a closure; more are a gap.
 LONGEST_CLOSURE = 7
 # A series keeps its rhythm with this share of its times off the grid; a short one, with one.

@@ -60,6 +60,7 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
         tuple(name for sheet in sheets for name in sheet.names),
         used=[need.name for need in needs if need.name in joined],
         typed={name: joined[name].values for name in joined},
+        joined=[sheet.origin for sheet in sheets],
     )
     return reading, time, calendar
 
@@ -127,7 +128,8 @@ def _by_period(part: Part, periods: Periods, dates: pd.Series) -> pd.DataFrame:
                 "an `aggregate`, or tell the rows apart with `by`, `cluster` or `where`"
             )
         return placed
-    refuse_copies(part)
+    of_events = is_log(part)
+    refuse_copies(part, of_events)
     groups = placed.groupby(keys, observed=True, dropna=False)
     summary = groups.size().to_frame().iloc[:, :0]
     partial = pd.Series(False, summary.index)
@@ -147,7 +149,7 @@ def _by_period(part: Part, periods: Periods, dates: pd.Series) -> pd.DataFrame:
             checked.append(filled)
             covered = pd.concat([frame.loc[filled, keys], part.skipped]).sort_values(time)
             short = partly_covered(
-                covered.reset_index(drop=True), part.calendar, periods, is_log(part)
+                covered.reset_index(drop=True), part.calendar, periods, of_events
             )
             partial |= short.reindex(summary.index, fill_value=False)
     if partial.any():

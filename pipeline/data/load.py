@@ -14,7 +14,7 @@ from pipeline.data.joins import join
 from pipeline.data.kinds import Values
 from pipeline.data.needs import Need, Role, at_key, time_of
 from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
-from pipeline.data.table import Table, content_hash, left_out, refuse_blanks, repeated
+from pipeline.data.table import Table, content_hash, lacking, left_out, refuse_blanks, repeated
 from pipeline.data.where import nothing_left, passes
 from pipeline.errors import ConfigError, DataError, PipelineError
 from pipeline.formats import listed
@@ -43,7 +43,7 @@ def _load(config: Config) -> Table:
         times = pd.Series(reading.whole(time), copy=False)
         if (undated := times.isna().to_numpy() & (True if keep is None else keep)).any():
             refuse_blanks(config, time, reading.rows[undated])
-            removed.append(left_out(f"with no value for {time}", reading.rows[undated]))
+            removed.append(left_out(lacking(time), reading.rows[undated]))
             keep = ~undated if keep is None else keep & ~undated
             if not keep.any():
                 raise reading.origin.fault(f"no row has a value for the time column `{time}`")
@@ -76,7 +76,6 @@ def _open(config: Config) -> tuple[Reading, str | None, Calendar | None]:
     source = config.dataset[0]
     if len(sheets) > 1 or config.frequency:
         reading, time, calendar = join(config, sheets)
-        reading.joined = [sheet.origin for sheet in sheets]
         return (reading, None, None) if config.time == "none" else (reading, time, calendar)
     if source.aggregate:
         raise ConfigError("`aggregate` needs a `frequency` to sum to", ("dataset", 0, "aggregate"))

@@ -11,8 +11,9 @@ from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
 from pipeline.data.cells import EXACT_POINT, Cells, fold
 from pipeline.errors import ConfigError, DataError
+from pipeline.formats import YEARS
 
-FIRST_YEAR, LAST_YEAR = 1600, 2200
+FIRST_YEAR, LAST_YEAR = YEARS
 MONDAY, SUNDAY = 0, 6
 WEEK_NAME = re.compile(r"week|woche|semaine|semana|(?<![a-z])(wk|kw)|ww$")
 YEAR_POINT_MONTH = rf"^\d{{4}}[.{EXACT_POINT}]\d\d?$"

@@ -16,14 +16,14 @@ def is_log(part: Part) -> bool:
     )
 
 
-def refuse_copies(part: Part) -> None:
+def refuse_copies(part: Part, of_events: bool) -> None:
     """Two sales can be alike, but one day's total written twice would be counted twice."""
     source = part.origin.source
     if source.events or source.aggregate == "last" or not part.shares_times:
         return
     rows = part.frame.sort_index()
     copies = rows.duplicated()
-    if copies.any() and (not is_log(part) or _were_appended(part, rows, copies)):
+    if copies.any() and (not of_events or _were_appended(part, rows, copies)):
         label = part.calendar.labels(part.times)[copies.idxmax()]
         more = f" ({counted(copies.sum(), 'row')} do so)" if copies.sum() > 1 else ""
         raise part.origin.fault(

@@ -109,6 +109,11 @@ def left_out(reason: str, rows: pd.Index) -> LeftOut:
     return LeftOut(reason, len(rows), tuple(rows[:ROWS_NAMED].tolist()))
 
 
+def lacking(name: str) -> str:
+    """Why rows were left out, where that is a blank in this column."""
+    return f"with no value for {name}"
+
+
 def refuse_blanks(config: Config, name: str, rows: pd.Index | np.ndarray) -> None:
     """`rows` have no value in this column."""
     if config.missing == "fail" and len(rows):

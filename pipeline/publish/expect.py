@@ -38,6 +38,7 @@ def expects_something(expect: Expect) -> bool:
 def measure(table: Table, config: Config) -> Facts | None:
     if not expects_something(config.expect):
         return None
+    from pipeline.data.table import lacking
     from pipeline.publish.rows import has_values
 
     answered = has_values(table, [config.response])
@@ -48,28 +49,30 @@ def measure(table: Table, config: Config) -> Facts | None:
     if table.time and table.calendar and answered.any():
         # Rows after the last known response wait for a prediction; they are not missing.
         times = table.frame[table.time]
-        due = table.frame[times <= times[answered].max()]
-        undated = (o.count for o in table.left_out if o.reason == f"with no value for {table.time}")
-        periods = table.calendar.periods(due[table.time])
+        due = times <= times[answered].max()
+        undated = sum(o.count for o in table.left_out if o.reason == lacking(table.time))
+        periods = table.calendar.periods(times[due])
+        series = [table.frame[name][due] for name in (config.by, config.cluster) if name]
         # A row with no date may be the very one that a period lacks.
-        rows, absent = len(due), max(_absent(periods, due, config), sum(undated))
+        rows, absent = len(periods), max(_absent(periods, series), undated)
     ends, ends_with = _end(table, usable, config) if config.expect.max_age else (None, "")
     missing = rows - int(complete.sum()) + absent
     return Facts(int(usable.sum()), missing, rows + absent, ends, ends_with)
 
 
-def _absent(periods: np.ndarray, rows: pd.DataFrame, config: Config) -> int:
+def _absent(periods: np.ndarray, series: list[pd.Series]) -> int:
     """Periods with no row: in the whole data or, in a panel, within each series' own span."""
+    import pandas as pd
+
     from pipeline.data.calendar import distinct
 
     present = len(distinct(periods))
     overall = int(periods.max() - periods.min() + 1 - present)
-    keys = [rows[name] for name in (config.by, config.cluster) if name]
-    if not keys or present == len(rows):
+    if not series or present == len(periods):
         return overall
-    each = rows.assign(period=periods)["period"].groupby(keys, observed=True)
+    each = pd.Series(periods, series[0].index).groupby(series, observed=True)
     within = int((each.max() - each.min() + 1 - each.nunique()).sum())
-    is_panel = within < len(rows)  # and not, say, customers who buy now and then
+    is_panel = within < len(periods)  # and not, say, customers who buy now and then
     return max(overall, within * is_panel)
 
 

@@ -162,9 +162,9 @@ class ReportFolder:
         self._commit(replace(status, failure=failure, files=sizes), pages)
         self.rewritten = True
 
-    def fail_groups(self, reason: str, at: datetime, sparing: Iterable[str] = ()) -> None:
-        """Put a notice on the page of each group that has a folder here, but for those named."""
-        for group in self.groups_besides(sparing):
+    def fail_groups(self, reason: str, at: datetime, groups: Iterable["ReportFolder"]) -> None:
+        """Put a notice on each one's page, unless it already says that the group is gone."""
+        for group in groups:
             status = group.status
             if not (status.failure and status.failure.reason == GONE):
                 group.fail(replace(status, too_few_rows=False), reason, at, ())

@@ -62,12 +62,11 @@ def overview_files(
     differences: Sequence[GroupDifference],
     made_at: datetime,
     gone: Sequence[str] = (),
-    map_figures: MapFigures = map,
 ) -> dict[str, bytes]:
     if not config.formats:
         return {}
     page = overview_page(config, groups, differences, made_at, gone)
-    return _files(config, config.name, "overview.j2", page, map_figures, groups=groups)
+    return _files(config, config.name, "overview.j2", page, map, groups=groups)
 
 
 def check_templates(config: Config) -> None:

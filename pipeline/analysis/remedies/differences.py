@@ -6,13 +6,11 @@ import numpy as np
 
 from pipeline.analysis import naming
 from pipeline.analysis.memory import Memory
-from pipeline.analysis.model import Fit
 from pipeline.analysis.remedies.autoregression import carry_over
 from pipeline.analysis.remedies.base import Case, Move, Proposal, setting
 from pipeline.analysis.scoring import price
 from pipeline.analysis.spec import is_calendar
 from pipeline.analysis.unit_root import persistence, variable_wanders
-from pipeline.config.terms import Term
 
 # Autoregression always fits a little better, as it can choose its share. Differences get a head
 # start of this many times log(rows): more if the response or a predictor wanders, and most if
@@ -34,7 +32,8 @@ def propose(case: Case) -> Iterator[Proposal]:
     cost = price(1) - HEAD_START[sides] * np.log(len(sample))
     action = f"Compare changes from one {naming.period(sample)} to the next, not levels"
     apply = setting(differences=True)
-    if any(_counts_time(variable, fit) for variable in case.declared.variables):
+    changes = Memory(timeline, True).difference
+    if any(_is_steady(changes(fit.sample.value(v))) for v in case.declared.variables):
         apply = setting(differences=True, intercept=False)
     # It takes the slot of the first lag, of which it is the limit.
     move = Move("differences", "stationarity", action, apply, cost, ("lag", 1, False))
@@ -43,8 +42,6 @@ def propose(case: Case) -> Iterator[Proposal]:
         yield Proposal((move, carry_over(1, price(1), True, case)))
 
 
-def _counts_time(term: Term, fit: Fit) -> bool:
-    """Such a term changes alike in every period, so it carries the drift, not the intercept."""
-    assert fit.sample.timeline
-    steps = Memory(fit.sample.timeline, True).difference(fit.sample.value(term))
+def _is_steady(steps: np.ndarray) -> bool:
+    """A predictor that changes alike in every period carries the drift, not the intercept."""
     return bool(steps.all() and np.allclose(steps, steps[0], rtol=1e-6, atol=0))

@@ -85,10 +85,9 @@ def _move(fit: Fit, date: str, changed: list[Term], cost: float) -> Move:
 
 def allow_later_period(outcome: Outcome) -> Move | None:
     """A shift uses every row, so this stands in only where shifts are not allowed."""
-    sample = outcome.chosen.whole
-    dates = [term for term in outcome.treated.spec.terms if term.function == "after"]
+    dates = outcome.chosen.whole.breaks_among(outcome.treated.spec.terms)
     if not (outcome.is_open("stability") and dates):
         return None
-    latest = min(dates, key=lambda term: sample.value(term).sum()).name
+    latest = dates[-1].name
     action = f"Fit only the rows from {latest} on"
     return Move("later_period", "stability", action, setting(since=latest))

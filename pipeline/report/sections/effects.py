@@ -191,7 +191,9 @@ def _chart(result: Result) -> list[Chart]:
 
 
 def _shifts(result: Result) -> list[Part]:
-    shifts = [each for each in result.controls if each.change != "holds" and stated(result)]
+    if not stated(result):
+        return []
+    shifts = [each for each in result.controls if each.change != "holds"]
     told = [
         f"The link with {each.label} {SHIFTS.get(each.change, each.change)} once {each.control} "
         f"is allowed for: its coefficient goes from {figure(each.alone.estimate, 3)} "
