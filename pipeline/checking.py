@@ -8,7 +8,7 @@ from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.console import Console
 from pipeline.errors import ConfigError, PipelineError, TooFewRowsError
-from pipeline.formats import counted
+from pipeline.formatting import counted
 from pipeline.publish.expect import breach, measure
 from pipeline.publish.folder import ReportFolder
 

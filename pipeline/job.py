@@ -12,7 +12,7 @@ from filelock import Timeout
 from pipeline import clock, process
 from pipeline.config.schema import Config
 from pipeline.console import ALARM, LOCKED, Console, reason_for
-from pipeline.formats import listed
+from pipeline.formatting import listed
 from pipeline.publish.alarms import alarms
 from pipeline.publish.files import lock_of
 from pipeline.publish.fingerprint import inputs_digest, setup_digest
@@ -172,8 +172,8 @@ class Job:
                     yield group + alarm
 
     def _mail(self, sounded: list[str], failure: BaseException | None) -> None:
-        from pipeline.pages import Failure
         from pipeline.publish.mail import Occasion, mail_if_due
+        from pipeline.results.runs import Failure
 
         assert self.config.email
         # From the error itself, since a full disk may have kept it out of the status.

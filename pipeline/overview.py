@@ -7,8 +7,7 @@ from urllib.parse import quote
 from pipeline.analysis.groups import compare_groups
 from pipeline.console import reason_for
 from pipeline.errors import DataError
-from pipeline.formats import counted, listed
-from pipeline.pages import Failure, Group
+from pipeline.formatting import counted, listed
 from pipeline.publish.fingerprint import config_digest, digest
 from pipeline.publish.folder import RESULTS, Content, GroupSummary, Overview, ReportFolder
 from pipeline.publish.history import Entry, read_past
@@ -16,6 +15,7 @@ from pipeline.publish.records import record_bytes
 from pipeline.refresh import Report, Run, source_of_groups
 from pipeline.report.render import overview_files, overview_headline
 from pipeline.results import LEVELS
+from pipeline.results.runs import Failure, Group
 
 GROUPS_IN_MAIL = 50
 

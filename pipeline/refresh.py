@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
     from pipeline.data.table import Table
-    from pipeline.pages import Changes
     from pipeline.results import Result
+    from pipeline.results.runs import Changes
     from pipeline.task import Product
     from pipeline.workers import Workers
 

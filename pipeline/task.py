@@ -8,7 +8,6 @@ from datetime import datetime
 from pipeline.analysis.analyse import Analysis, analyse
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
-from pipeline.pages import Changes
 from pipeline.publish.changes import compare, conclusions_of, score, with_paths
 from pipeline.publish.fingerprint import config_digest, digest
 from pipeline.publish.folder import RESULTS, Content
@@ -17,7 +16,10 @@ from pipeline.publish.records import record_bytes
 from pipeline.publish.rows import Ledger
 from pipeline.publish.spreadsheet import csv_bytes
 from pipeline.report.render import headline, report_files, summary_text
+from pipeline.report.search_path import user_files
+from pipeline.report.wording import wording
 from pipeline.results import Result
+from pipeline.results.runs import Changes
 
 Render = Callable[..., dict[str, bytes]]  # `report_files`, here or in another process
 
@@ -44,6 +46,7 @@ class Product:
 def make(task: Task, render: Render = report_files) -> Product:
     config, past = task.config, task.past
     analysis = analyse(task.table, config)
+    analysis = wording(user_files(config))(analysis)
     result = analysis.result
     with ThreadPoolExecutor(1) as background:  # a long CSV is written while figures are drawn
         rows = background.submit(csv_bytes, analysis.rows)

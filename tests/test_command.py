@@ -124,9 +124,9 @@ def test_init_prints_a_config_that_runs(project, monkeypatch):
 
 def test_schema_and_version(project):
     assert json.loads(project.run("--schema").out)["required"] == [
+        "dataset",
         "response",
         "predictors",
-        "dataset",
     ]
     assert project.command("--version").out == f"{__version__}\n"
 

@@ -12,7 +12,7 @@ from pipeline.analysis.inference import Inference, finite
 from pipeline.analysis.influence import Influence, influence
 from pipeline.analysis.model import Fit
 from pipeline.analysis.spec import ModelSpec
-from pipeline.formats import counted
+from pipeline.formatting import counted
 from pipeline.results import Interval, Model, UnusualRow
 
 

@@ -23,12 +23,12 @@ from pipeline.analysis.spec import ModelSpec, read_spec
 from pipeline.analysis.twins import twin_alternatives
 from pipeline.analysis.validation import Validated, validate
 from pipeline.analysis.verdict import judge
-from pipeline.charts import Chart, Charts, Role
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
 from pipeline.errors import DataError, TooFewRowsError
-from pipeline.formats import counted
+from pipeline.formatting import counted
 from pipeline.results import Effect, Imputation, Interval, LeftOut, Model, Result
+from pipeline.results.charts import Chart, Charts, Role
 
 MOST_SCATTER_PLOTS = 3
 

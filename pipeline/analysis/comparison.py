@@ -9,7 +9,7 @@ from pipeline.analysis.inference import finite
 from pipeline.analysis.least_squares import Addition
 from pipeline.analysis.model import Fit
 from pipeline.analysis.summary import goodness
-from pipeline.formats import counted
+from pipeline.formatting import counted
 from pipeline.results import Comparison, Rival
 
 DECLARED = "Declared"

@@ -14,7 +14,7 @@ from pipeline.analysis.scoring import misshapen, price
 from pipeline.analysis.shared_errors import sharing
 from pipeline.analysis.spec import pin
 from pipeline.analysis.unit_root import drifting_predictors
-from pipeline.formats import counted, percent
+from pipeline.formatting import counted, percent
 from pipeline.results import Diagnosis, Finding, Treatment
 
 # A check that still fails after treatment is a cause of its own only on this much evidence.

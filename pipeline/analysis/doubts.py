@@ -10,7 +10,7 @@ from pipeline.analysis.diagnosis import Diagnosed
 from pipeline.analysis.effects import effects
 from pipeline.analysis.inference import Inference
 from pipeline.analysis.model import Fit
-from pipeline.formats import amount, counted, listed
+from pipeline.formatting import amount, counted, listed
 from pipeline.results import ControlShift, Model, Reason, Validation
 
 MOVED = 0.25  # of the declared effect

@@ -17,6 +17,7 @@ from pipeline.results import Effect, Interval
 MOST_PARTS = 6
 MOST_LEVELS_WITH_PARTS = 6
 SPREAD_MATTERS = 0.25
+KINDS: dict[str, Literal["trend", "step"]] = {"trend": "trend", "after": "step"}
 ROUNDING = 1e-10  # of the response's spread
 Settings = dict[str, dict[Term, float]]  # by their description
 
@@ -66,6 +67,7 @@ class _Variable:
             yield replace(
                 self._effect(change, change, 1, change),
                 predictor=f"{self.variable.text}[{names[level]}]",
+                kind="level",
                 level=names[level],
                 reference=names[reference],
                 parts=parts,
@@ -107,6 +109,16 @@ class _Variable:
         claim = _direction(per_step)
         effect = Effect(
             predictor=self.variable.text,
+            variable=self.variable.text,
+            kind=KINDS.get(self.variable.function, "number"),
+            since=next(
+                (
+                    date.name
+                    for date in [self.variable, *self.now][::-1]
+                    if date.function == "after"
+                ),
+                None,
+            ),
             label=naming.label(self.variable, self.sample),
             unit=naming.unit(self.variable, self.sample),
             estimate=main.estimate,

@@ -7,7 +7,7 @@ from pipeline.analysis.design import Choice
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.spec import ModelSpec
 from pipeline.config.terms import Term
-from pipeline.formats import YEARS, counted, listed, number, quantity
+from pipeline.formatting import YEARS, counted, listed, number, quantity
 
 PHRASES = {
     "log": "log of {}",

@@ -10,9 +10,9 @@ from pipeline.analysis.inference import Inference
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.spec import is_calendar
 from pipeline.analysis.validation import Outcome
-from pipeline.charts import Chart, Layer, Role
 from pipeline.config.terms import Term
-from pipeline.formats import percent
+from pipeline.formatting import percent
+from pipeline.results.charts import Chart, Layer, Role
 
 GRID = 40
 ROWS_AVERAGED = 100

@@ -5,8 +5,8 @@ import numpy as np
 from pipeline.analysis import naming
 from pipeline.analysis.model import Fit
 from pipeline.analysis.sample import Sample
-from pipeline.charts import Chart, Layer, Role
 from pipeline.config.terms import Term
+from pipeline.results.charts import Chart, Layer, Role
 
 MOST_POINTS = 1_000
 MOST_LINE_POINTS = 1_200

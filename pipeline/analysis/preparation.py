@@ -14,7 +14,7 @@ from pipeline.config.schema import Config
 from pipeline.config.terms import Term, column
 from pipeline.data.table import Table, refuse_blanks
 from pipeline.errors import ConfigError, DataError
-from pipeline.formats import counted, listed, number
+from pipeline.formatting import counted, listed, number
 from pipeline.results import LeftOut
 
 ROWS_NAMED = 20
@@ -64,8 +64,8 @@ def _timeline(frame: pd.DataFrame, table: Table) -> Timeline | None:
     periods = np.asarray(table.calendar.periods(times))
     series = np.zeros(len(frame), np.int32)
     sequential = bool((np.diff(periods[:known]) > 0).all())
-    if not sequential and table.cluster:
-        series = pd.factorize(frame[table.cluster], sort=True)[0]
+    if not sequential and table.series:
+        series = pd.factorize(frame[table.series], sort=True)[0]
         sequential = (
             not pd.Series(place(series, periods)[:known][series[:known] >= 0]).duplicated().any()
         )

@@ -11,7 +11,7 @@ from pipeline.analysis.remedies.base import SCALE, Move, Outcome
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.scoring import shape_surplus
 from pipeline.analysis.search import Path, Search, apply
-from pipeline.config.schema import RemedyName
+from pipeline.config.model_keys import RemedyName
 
 SEARCH_ROWS = 5_000
 SEARCH_CELLS = 300_000  # a wide model gets fewer rows, though never under 15 a coefficient

@@ -5,7 +5,7 @@ from typing import Literal
 
 import yaml
 
-from pipeline.config.schema import ModelKeys
+from pipeline.config.model_keys import ModelKeys
 from pipeline.config.terms import CALENDAR_TERMS, SPREAD_TERMS, Term, column, parse_term
 from pipeline.data.table import Table
 from pipeline.errors import ConfigError, Key

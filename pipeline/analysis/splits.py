@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.analysis import naming
 from pipeline.analysis.sample import Sample
 from pipeline.analysis.spec import ModelSpec
-from pipeline.formats import counted
+from pipeline.formatting import counted
 
 ROLLING_FROM = 0.5  # the share of the rows that the first origin has behind it
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pipeline.data.calendar import Calendar
+from pipeline.data.time.calendar import Calendar
 
 
 @dataclass(frozen=True)

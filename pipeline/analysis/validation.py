@@ -17,7 +17,7 @@ from pipeline.analysis.sample import Sample
 from pipeline.analysis.spec import ModelSpec
 from pipeline.analysis.splits import Split, plan
 from pipeline.errors import DataError
-from pipeline.formats import counted
+from pipeline.formatting import counted
 from pipeline.results import Miss, Score, Trial, Validation
 
 FEWEST_HELD_OUT = 5

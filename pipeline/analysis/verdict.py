@@ -10,7 +10,7 @@ from pipeline.analysis.inference import Inference
 from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import overlap
 from pipeline.analysis.unit_root import drifting_predictors
-from pipeline.formats import counted, listed, percent
+from pipeline.formatting import counted, listed, percent
 from pipeline.results import LEVELS, ControlShift, Level, Model, Reason, Validation, Verdict
 
 WORTHWHILE = 0.05  # the least gain on the naive guess

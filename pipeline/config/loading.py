@@ -7,7 +7,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from pipeline.config.document import MAX_BYTES, Document, YamlError, read_document
-from pipeline.config.schema import Config, Section
+from pipeline.config.keys import Keys
+from pipeline.config.schema import Config
 from pipeline.errors import ConfigError, Key, PipelineError, suggestion
 
 SUFFIXES = (".yaml", ".yml")
@@ -116,12 +117,12 @@ def _unknown_key(name: str, parent: Key) -> str:
     return f"no key `{name}`{f' under `{parent[0]}`' if parent else ''}{hint}"
 
 
-def _keys(section: type[Section]) -> list[str]:
+def _keys(section: type[Keys]) -> list[str]:
     return [field.alias or name for name, field in section.model_fields.items()]
 
 
-def _sections(section: type[Section], key: str) -> list[type[Section]]:
+def _sections(section: type[Keys], key: str) -> list[type[Keys]]:
     """The section that a key holds, alone or in a list or mapping."""
     annotation: Any = section.model_fields[key].annotation
     kinds = (annotation, *get_args(annotation))
-    return [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Section)]
+    return [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Keys)]

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pipeline.config.schema import Config, Source
+from pipeline.config.data_keys import Source
+from pipeline.config.schema import Config
 from pipeline.config.terms import parse_term
 from pipeline.data.categories import find_category, read_categories
 from pipeline.data.cells import Cells, Origin, fold
@@ -19,7 +20,7 @@ from pipeline.data.percentages import on_scale_of
 from pipeline.data.sheet import Sheet
 from pipeline.data.sources import open_source
 from pipeline.errors import ConfigError, DataError, suggestion
-from pipeline.formats import listed
+from pipeline.formatting import listed
 
 KEY = ("predict",)
 LOOKING_BACK = ("lag", "diff", "pct_change")

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from pipeline.data.calendar import DRIFT, MONTHS, WEEKDAYS
 from pipeline.data.parts import Part
 from pipeline.data.periods import Periods
+from pipeline.data.time.calendar import DRIFT, MONTHS, WEEKDAYS
 from pipeline.errors import ConfigError
 
 NAME_SAYS = {

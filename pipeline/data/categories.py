@@ -8,7 +8,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.data.calendar import infer_calendar, number_labels
 from pipeline.data.cells import (
     ALWAYS_MISSING,
     EXACT_POINT,
@@ -19,8 +18,9 @@ from pipeline.data.cells import (
 )
 from pipeline.data.dates import read_dates
 from pipeline.data.numbers import read_numbers
+from pipeline.data.time.calendar import infer_calendar, number_labels
 from pipeline.errors import ConfigError, suggestion
-from pipeline.formats import listed
+from pipeline.formatting import listed
 
 NUMBER = r"^-?\d+(\.\d+)?$"
 MOST_SUGGESTED = 10_000  # comparing spellings with more categories than this takes too long

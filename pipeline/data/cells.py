@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.config.schema import Source
+from pipeline.config.data_keys import Source
 from pipeline.errors import DataError, Key
 
 # These never name a category. `NA` may be North America, and `None` may be an answer.

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from pipeline.data.calendar import DAY, LONGEST_CLOSURE, Calendar, distinct, infer_calendar
 from pipeline.data.periods import Periods
+from pipeline.data.time.calendar import DAY, LONGEST_CLOSURE, Calendar, distinct, infer_calendar
 
 # A log's silence is a gap if one so long would come by chance in fewer logs than this.
 CHANCE_OF_SILENCE = 0.001

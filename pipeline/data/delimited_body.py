@@ -13,7 +13,7 @@ import pyarrow.csv
 from pipeline.data.cells import Origin, as_text, shortened
 from pipeline.data.numbers import DECIMAL_COMMA, PLAINLY_MISSING, shapes_in, shown_decimal
 from pipeline.data.sheet import check_size
-from pipeline.formats import counted
+from pipeline.formatting import counted
 
 MAX_LINE_BYTES = 2**21
 SLICE_BYTES = 2**24

@@ -19,7 +19,7 @@ from pipeline.data.cells import Origin, cell_text, fold, from_objects
 from pipeline.data.layout import EDGE_ROWS, Row, count_notes, find_layout, note_skipped
 from pipeline.data.sheet import Matcher, Sheet, in_memory
 from pipeline.errors import ConfigError, suggestion
-from pipeline.formats import listed
+from pipeline.formatting import listed
 
 # To see a sheet's header is to parse all of it, which is worth it only in a small workbook.
 QUICK_BYTES = 10**6

@@ -9,7 +9,7 @@ from pipeline.config.schema import Config
 from pipeline.data.categories import without_unused
 from pipeline.data.table import Table, content_hash, labels_of, refuse_blanks
 from pipeline.errors import DataError
-from pipeline.formats import counted
+from pipeline.formatting import counted
 
 MAX_GROUPS = 5_000
 

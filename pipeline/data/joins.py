@@ -5,7 +5,6 @@ import pandas as pd
 
 from pipeline.config.schema import Config
 from pipeline.data.boundaries import place_in_periods
-from pipeline.data.calendar import Calendar, infer_calendar
 from pipeline.data.cells import Origin
 from pipeline.data.coverage import partly_covered
 from pipeline.data.needs import Header, Need, Role, time_of
@@ -14,8 +13,9 @@ from pipeline.data.periods import Periods
 from pipeline.data.reading import Reading, date_columns, find_needs, no_column
 from pipeline.data.repeats import is_log, refuse_copies
 from pipeline.data.sheet import Sheet
+from pipeline.data.time.calendar import Calendar, infer_calendar
 from pipeline.errors import ConfigError, DataError
-from pipeline.formats import counted, listed
+from pipeline.formatting import counted, listed
 
 
 def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
@@ -23,7 +23,7 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
     times = [_time_in(config, sheet) for sheet in sheets]
     time = time_of(config) or times[0]
     needs = find_needs(config, sheets, time)
-    keys = [name for name in dict.fromkeys([config.by, config.cluster]) if name and name != time]
+    keys = [name for name in dict.fromkeys([config.by, config.series]) if name and name != time]
     _refuse_shared_names([n for n in needs if n.name not in (time, *keys)], sheets)
     parts = [
         read_part(config, sheet, own, [time, *keys], needs)

@@ -9,7 +9,7 @@ from pipeline.data.dates import look_like_dates
 from pipeline.data.needs import Header
 from pipeline.data.sheet import Matcher
 from pipeline.errors import ConfigError
-from pipeline.formats import counted, listed
+from pipeline.formatting import counted, listed
 
 Record = dict[str, Any]
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.config.schema import Column
+from pipeline.config.data_keys import ColumnKeys
 from pipeline.data.categories import read_categories, with_reference
 from pipeline.data.cells import Cells, as_text, fold, is_date, is_duration, is_number
 from pipeline.data.dates import from_digits, from_serials, look_like_dates, read_dates
@@ -27,7 +27,7 @@ VOTERS = 2_000  # cells, spread over the column, that decide between numbers and
 MOST_CLASSES = 20
 
 
-def read_column(cells: Cells, role: Role, column: Column, is_id: bool = False) -> Values:
+def read_column(cells: Cells, role: Role, column: ColumnKeys, is_id: bool = False) -> Values:
     if column.type == "category" or (column.reference is not None and not column.type):
         if role >= Role.TIME:
             raise cells.origin.fault(
@@ -70,7 +70,7 @@ def read_column(cells: Cells, role: Role, column: Column, is_id: bool = False) -
     return read_dates(cells) if role == Role.TIME else read_categories(cells, is_id)
 
 
-def holds_dates(sample: Cells, column: Column) -> bool:
+def holds_dates(sample: Cells, column: ColumnKeys) -> bool:
     """Whether a column could be the time, going by its first rows."""
     if column.type or column.format:
         return column.type in (None, "date")
@@ -157,7 +157,7 @@ def _from_serials(cells: Cells, numbers: np.ndarray) -> np.ndarray | None:
     return dates
 
 
-def _within_bounds(cells: Cells, column: Column) -> np.ndarray:
+def _within_bounds(cells: Cells, column: ColumnKeys) -> np.ndarray:
     numbers = read_amounts(cells)
     for key, bound, beyond in (("min", column.min, np.less), ("max", column.max, np.greater)):
         if bound is not None and (impossible := beyond(numbers, bound)).any():

@@ -8,7 +8,7 @@ from pipeline.data.cells import MISSING_MARKS, Origin, shortened
 from pipeline.data.needs import Header
 from pipeline.data.sheet import Matcher
 from pipeline.data.spellings import spell_out
-from pipeline.formats import counted
+from pipeline.formatting import counted
 
 Row = list[str]  # cells without padding
 # Rows at each end in which to look for the header, or for notes.

@@ -8,16 +8,16 @@ from pipeline.config.environment import redact
 from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
 from pipeline.data.asked import read_asked
-from pipeline.data.calendar import Calendar, infer_calendar
 from pipeline.data.categories import without_unused
 from pipeline.data.joins import join
 from pipeline.data.kinds import Values
 from pipeline.data.needs import Need, Role, at_key, time_of
 from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, lacking, left_out, refuse_blanks, repeated
+from pipeline.data.time.calendar import Calendar, infer_calendar
 from pipeline.data.where import nothing_left, passes
 from pipeline.errors import ConfigError, DataError, PipelineError
-from pipeline.formats import listed
+from pipeline.formatting import listed
 from pipeline.results import LeftOut
 
 # A date column that the config does not name is the time only if it costs no more of the rows.
@@ -61,7 +61,7 @@ def _load(config: Config) -> Table:
         time,
         calendar,
         config.id,
-        config.cluster,
+        config.series,
         tuple(removed),
         tuple(dict.fromkeys(notes)),
         asked,
@@ -136,7 +136,7 @@ def _why_not_time(config: Config, reading: Reading, name: str, keep: np.ndarray 
     undated = rows[name].isna()
     if undated.mean() > MOST_UNDATED:
         return f"{name} is often blank"
-    if name in (config.by, config.cluster) or repeated(rows[~undated]).any():
+    if name in (config.by, config.series) or repeated(rows[~undated]).any():
         return f"dates repeat in {name}"
     if fault:
         mend = "" if name in reading.used else "; or set `time: none` to ignore this column"
@@ -162,7 +162,7 @@ def _keyed(
     config: Config, reading: Reading, keep: np.ndarray | None, columns: dict[str, Values]
 ) -> pd.DataFrame:
     """The kept rows of `columns`, beside the keys that tell one series from another."""
-    keys = {key: reading.whole(key) for key in (config.by, config.cluster) if key}
+    keys = {key: reading.whole(key) for key in (config.by, config.series) if key}
     rows = pd.DataFrame(columns | keys, copy=False)
     return rows if keep is None else rows[keep]
 
@@ -177,8 +177,8 @@ def _frame(
         reading.typed.pop(name, None)
         pa.default_memory_pool().release_unused()
     if time and not (columns[time][1:] > columns[time][:-1]).all():
-        # Ties are put in order of their cluster, so that the order of the file does not matter.
-        ties = [pd.factorize(columns[config.cluster], sort=True)[0]] if config.cluster else []
+        # Ties are put in order of their series, so that the order of the file does not matter.
+        ties = [pd.factorize(columns[config.series], sort=True)[0]] if config.series else []
         order = np.lexsort([*ties, columns[time]])
         if (np.diff(order) != 1).any():
             rows = rows[order]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from pipeline.config.filters import parse_filter
-from pipeline.config.schema import Config, ModelKeys
+from pipeline.config.model_keys import ModelKeys
+from pipeline.config.schema import Config
 from pipeline.config.terms import Term, parse_term
 from pipeline.data.cells import fold
 from pipeline.errors import ConfigError, Key

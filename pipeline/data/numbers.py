@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.data.cells import EXACT_POINT, MISSING_MARKS, Cells, encoded, is_number
-from pipeline.formats import counted, listed
+from pipeline.formatting import counted, listed
 
 DECIMAL_COMMA = "Numbers were read with a decimal comma."
 SPACERS = " '’\u00a0\u202f\u2009"

@@ -8,14 +8,14 @@ import pandas as pd
 
 from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
-from pipeline.data.calendar import DAY, Calendar, calendar_of, infer_calendar
 from pipeline.data.cells import Origin, fold
 from pipeline.data.midnights import are_early_midnights, local_midnights, written_in_utc
 from pipeline.data.needs import Header, Need, Role, at_key
 from pipeline.data.reading import Reading, start_reading
 from pipeline.data.sheet import Sheet
+from pipeline.data.time.calendar import DAY, Calendar, calendar_of, infer_calendar
 from pipeline.data.where import nothing_left, passes
-from pipeline.formats import YEARS, counted
+from pipeline.formatting import YEARS, counted
 
 DAYS_IN = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
 

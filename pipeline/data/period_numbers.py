@@ -11,7 +11,7 @@ from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
 from pipeline.data.cells import EXACT_POINT, Cells, fold
 from pipeline.errors import ConfigError, DataError
-from pipeline.formats import YEARS
+from pipeline.formatting import YEARS
 
 FIRST_YEAR, LAST_YEAR = YEARS
 MONDAY, SUNDAY = 0, 6

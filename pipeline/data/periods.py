@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pipeline.data.calendar import Calendar, calendar_of
-from pipeline.formats import counted, listed
+from pipeline.data.time.calendar import Calendar, calendar_of
+from pipeline.formatting import counted, listed
 
 UNITS_IN = {
     "day": ("D", 1),

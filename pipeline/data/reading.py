@@ -17,7 +17,7 @@ from pipeline.data.period_numbers import refuse_weeks_typed_as_months
 from pipeline.data.sheet import Sheet
 from pipeline.data.sources import open_source
 from pipeline.errors import ConfigError, suggestion
-from pipeline.formats import listed
+from pipeline.formatting import listed
 
 
 @dataclass

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from pipeline.data.calendar import Calendar
 from pipeline.data.parts import Part
-from pipeline.formats import counted
+from pipeline.data.time.calendar import Calendar
+from pipeline.formatting import counted
 
 
 def is_log(part: Part) -> bool:

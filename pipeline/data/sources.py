@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from pipeline.config.data_keys import Source
 from pipeline.config.environment import expand, without_credentials
 from pipeline.config.paths import is_url, local_path
-from pipeline.config.schema import Source
 from pipeline.data.cells import Origin, as_text, is_text
 from pipeline.data.delimited import read_delimited
 from pipeline.data.needs import Header

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pipeline.config.schema import Column, Source
+from pipeline.config.data_keys import ColumnKeys, Source
 from pipeline.data.cells import SAMPLE_ROWS, Cells, shortened
 from pipeline.data.extract import extract
 from pipeline.data.kinds import holds_dates, read_column
 from pipeline.data.needs import Header, Role
 from pipeline.data.sources import open_source
 from pipeline.errors import DataError
-from pipeline.formats import counted, listed, number
+from pipeline.formatting import counted, listed, number
 
 MOST_COLUMNS = 200
 MOST_PREDICTORS = 10
@@ -79,11 +79,11 @@ def starter_config(path: str | Path) -> str:
 def _survey(cells: Cells) -> Survey:
     role = (
         Role.TIME
-        if holds_dates(cells.only(np.arange(len(cells.rows)) < SAMPLE_ROWS), Column())
+        if holds_dates(cells.only(np.arange(len(cells.rows)) < SAMPLE_ROWS), ColumnKeys())
         else None
     )
     try:
-        values = pd.Series(read_column(cells, role or Role.VALUE, Column())).dropna()
+        values = pd.Series(read_column(cells, role or Role.VALUE, ColumnKeys())).dropna()
     except DataError as error:
         return Survey(cells.name, "other", shortened(error.message.partition(", ")[2], 200))
     distinct, rows = values.nunique(), len(cells.rows)

@@ -10,10 +10,11 @@ import pandas as pd
 import pyarrow as pa
 
 from pipeline.config.schema import Config
-from pipeline.data.calendar import Calendar, infer_calendar, number_labels
+from pipeline.data.time.calendar import Calendar, infer_calendar, number_labels
 from pipeline.errors import DataError
-from pipeline.formats import counted
+from pipeline.formatting import counted
 from pipeline.results import LeftOut
+from pipeline.results.messages import Words
 
 ROWS_NAMED = 10
 HASH_BLOCK = 2**13
@@ -35,9 +36,9 @@ class Table:
     time: str | None = None  # a datetime64 column, or float64 for a plain counter
     calendar: Calendar | None = None  # set whenever `time` is
     id: str | None = None
-    cluster: str | None = None
+    series: str | None = None  # the column that tells the series of a panel apart
     left_out: tuple[LeftOut, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Words, ...] = ()
     # The rows under `predict`, in order, with those columns of `frame` that they give, typed
     # alike. Their categories may be ones that `frame` has never seen. A predictor that looks
     # back, such as `diff(x)`, may be given directly, under the text of its term.
@@ -78,8 +79,8 @@ class Table:
             return [self.id, self.time] if self.time and in_panel else [self.id]
         if not self.time:
             return []
-        in_panel = self.cluster != self.time and repeated(self.frame[[self.time]]).any()
-        return [self.cluster, self.time] if self.cluster and in_panel else [self.time]
+        in_panel = self.series != self.time and repeated(self.frame[[self.time]]).any()
+        return [self.series, self.time] if self.series and in_panel else [self.time]
 
 
 def labels_of(values: pd.Series, calendar: Calendar | None = None) -> pd.Series:
@@ -105,7 +106,7 @@ def repeated(rows: pd.DataFrame) -> np.ndarray:
     return rows.duplicated(keep=False).to_numpy()
 
 
-def left_out(reason: str, rows: pd.Index) -> LeftOut:
+def left_out(reason: Words, rows: pd.Index) -> LeftOut:
     return LeftOut(reason, len(rows), tuple(rows[:ROWS_NAMED].tolist()))
 
 

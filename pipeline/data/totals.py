@@ -11,7 +11,7 @@ from pipeline.data.cells import Cells, cell_text, fold, is_text, shortened
 from pipeline.data.numbers import read_numbers
 from pipeline.data.sheet import Sheet
 from pipeline.errors import DataError
-from pipeline.formats import counted
+from pipeline.formatting import counted
 
 TOTAL_WORD = (
     r"\b((sub-?)?total(s|e|es|t)?|totaal|sum(me|ma)?|(ins)?gesamt\w*)\b"

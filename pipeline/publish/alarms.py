@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from pipeline.pages import Changes
 from pipeline.results import LEVELS, Result
+from pipeline.results.runs import Changes
 
 
 def alarms(

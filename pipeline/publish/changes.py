@@ -7,7 +7,6 @@ from datetime import datetime
 
 from pipeline.analysis.analyse import Analysis
 from pipeline.data.table import Table
-from pipeline.pages import Changes, EffectMove, Flip, ScoredPrediction
 from pipeline.publish.history import (
     Conclusions,
     Entry,
@@ -17,6 +16,7 @@ from pipeline.publish.history import (
 )
 from pipeline.publish.rows import Ledger, RowChanges
 from pipeline.results import Interval, Result
+from pipeline.results.runs import Changes, EffectMove, Flip, ScoredPrediction
 
 
 def conclusions_of(result: Result, table: Table) -> Conclusions:

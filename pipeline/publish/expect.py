@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from pipeline import clock
 from pipeline.config import values
+from pipeline.config.delivery_keys import Expect
 from pipeline.config.paths import local_files
-from pipeline.config.schema import Config, Expect
+from pipeline.config.schema import Config
 from pipeline.errors import ConfigError, DataError
-from pipeline.formats import counted, duration, percent
+from pipeline.formatting import counted, duration, percent
 
 if TYPE_CHECKING:
     import numpy as np
@@ -52,7 +53,7 @@ def measure(table: Table, config: Config) -> Facts | None:
         due = times <= times[answered].max()
         undated = sum(o.count for o in table.left_out if o.reason == lacking(table.time))
         periods = table.calendar.periods(times[due])
-        series = [table.frame[name][due] for name in (config.by, config.cluster) if name]
+        series = [table.frame[name][due] for name in (config.by, config.series) if name]
         # A row with no date may be the very one that a period lacks.
         rows, absent = len(periods), max(_absent(periods, series), undated)
     ends, ends_with = _end(table, usable, config) if config.expect.max_age else (None, "")
@@ -64,7 +65,7 @@ def _absent(periods: np.ndarray, series: list[pd.Series]) -> int:
     """Periods with no row: in the whole data or, in a panel, within each series' own span."""
     import pandas as pd
 
-    from pipeline.data.calendar import distinct
+    from pipeline.data.time.calendar import distinct
 
     present = len(distinct(periods))
     overall = int(periods.max() - periods.min() + 1 - present)

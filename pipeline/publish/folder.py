@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Literal
 
 from pipeline.errors import ConfigError, PipelineError
-from pipeline.formats import counted
-from pipeline.pages import Failure
+from pipeline.formatting import counted
 from pipeline.publish.expect import Facts
 from pipeline.publish.files import commit, recover
 from pipeline.publish.records import read_record, record_bytes
 from pipeline.results import GroupDifference, Level, Result
+from pipeline.results.runs import Failure
 
 STATUS = "status.json"
 RESULTS = "results.json"

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from pipeline.pages import Changes
 from pipeline.publish.records import read_record, record_bytes
 from pipeline.results import Interval
+from pipeline.results.runs import Changes
 
 RUNS_SHOWN = 36  # in an effect's path; older entries are kept, and never opened
 ENTRY_NAME = re.compile(r"(\d+)-\d{4}-\d\d-\d\d")

@@ -7,11 +7,11 @@ from urllib.parse import quote
 from filelock import Timeout
 
 from pipeline.errors import PipelineError
-from pipeline.pages import Failure, IndexEntry
 from pipeline.publish.files import commit, lock_of, recover
 from pipeline.publish.fingerprint import code_digest, digest
 from pipeline.publish.folder import STATUS, ReportFolder, foreign_file
 from pipeline.publish.records import record_bytes
+from pipeline.results.runs import Failure, IndexEntry
 
 # Ends the page. It marks the page as ours, and its digest says what the page was made from.
 STAMP = b"<!-- regression-pipeline index "

@@ -11,13 +11,13 @@ from email.policy import SMTP
 from email.utils import localtime, make_msgid
 
 from pipeline.config import values
+from pipeline.config.delivery_keys import Email
 from pipeline.config.environment import expand
-from pipeline.config.schema import Email
 from pipeline.errors import ConfigError, PipelineError
-from pipeline.formats import listed
-from pipeline.pages import Failure
+from pipeline.formatting import listed
 from pipeline.publish.fingerprint import digest
 from pipeline.publish.folder import ReportFolder, Status
+from pipeline.results.runs import Failure
 
 TIMEOUT_SECONDS = 30
 SUBMISSION_PORT, PLAIN_PORT = 587, 25

@@ -1,6 +1,6 @@
 """Numbers that may be missing, as table cells."""
 
-from pipeline.formats import decimals, p_value, precise, quantity
+from pipeline.formatting import decimals, p_value, precise, quantity
 from pipeline.results import Variable
 
 

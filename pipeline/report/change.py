@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from pipeline.formats import CURRENCIES, attach_unit, decimals, number
+from pipeline.formatting import CURRENCIES, attach_unit, decimals, number
 from pipeline.report.cells import change_unit, from_to
 from pipeline.results import Effect, Interval, Variable
 

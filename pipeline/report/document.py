@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import ClassVar, Literal
 
-from pipeline.charts import Chart
+from pipeline.results.charts import Chart
 
 BLANK = "–"  # a cell that has no value
 SHORT = 11  # characters; a date must not break at its hyphens

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from pipeline.formats import counted, day_and_time, duration
-from pipeline.pages import IndexEntry
+from pipeline.formatting import counted, day_and_time, duration
 from pipeline.report.document import Card, Page, Part, Section, Text, badge, linked, note, text
 from pipeline.report.notice import failure_words
 from pipeline.report.templating import templates
+from pipeline.results.runs import IndexEntry
 
 
 def index_page(entries: Sequence[IndexEntry], made_at: datetime) -> bytes:

@@ -3,10 +3,10 @@
 import re
 from typing import Literal
 
-from pipeline.formats import day_and_time, duration
-from pipeline.pages import Failure
+from pipeline.formatting import day_and_time, duration
 from pipeline.report.document import Page
 from pipeline.report.templating import Format, templates
+from pipeline.results.runs import Failure
 
 # Users' text is escaped in both formats, so it can never spell these comments.
 NOTICE = re.compile(r"<!--failure-->.*?<!--/failure-->\n\n", re.DOTALL)

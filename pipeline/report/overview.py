@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
-from pipeline.charts import Chart
 from pipeline.config.schema import Config
-from pipeline.formats import counted, day_and_time, listed
-from pipeline.pages import Group
+from pipeline.formatting import counted, day_and_time, listed
 from pipeline.report.cells import fixed, p_cell
 from pipeline.report.change import Change
 from pipeline.report.document import (
@@ -31,6 +29,8 @@ from pipeline.report.page import covered, label_of, report_title
 from pipeline.report.phrases import is_clear, name_of, ranked, step_cell
 from pipeline.report.sections.answer import TRUST, too_few_rows, trust
 from pipeline.results import LEVELS, Effect, GroupDifference, Level, Result, Verdict
+from pipeline.results.charts import Chart
+from pipeline.results.runs import Group
 
 MOST_CHARTS = 4
 MOST_CHARTED_GROUPS = 60

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from pipeline.charts import Chart, Layer, Role
 from pipeline.report.cells import change_unit
 from pipeline.results import Interval, Variable
+from pipeline.results.charts import Chart, Layer, Role
 
 
 def ranges_chart(

@@ -4,10 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from pipeline.charts import Charts
 from pipeline.config.schema import Config
-from pipeline.formats import counted, day, day_and_time, listed
-from pipeline.pages import Changes
+from pipeline.formatting import counted, day, day_and_time, listed
 from pipeline.report.document import Page, Section
 from pipeline.report.sections.answer import answer, headline, sentences, verdicts
 from pipeline.report.sections.appendix import appendix
@@ -20,6 +18,8 @@ from pipeline.report.sections.predictions import predictions
 from pipeline.report.sections.unusual import unusual
 from pipeline.report.sections.validation import validation
 from pipeline.results import DataSummary, Result
+from pipeline.results.charts import Charts
+from pipeline.results.runs import Changes
 
 
 def report_page(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pipeline.formats import amount, listed
+from pipeline.formatting import amount, listed
 from pipeline.report.change import Change
 from pipeline.results import Effect, Result, Variable
 

@@ -6,10 +6,8 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from pipeline.charts import Chart, Charts
 from pipeline.config.schema import Config
 from pipeline.errors import ConfigError, suggestion
-from pipeline.pages import Changes, Group
 from pipeline.report.document import Page, charts_in
 from pipeline.report.index import index_page
 from pipeline.report.notice import with_failure
@@ -18,7 +16,10 @@ from pipeline.report.page import report_page, report_title, summary_text
 from pipeline.report.search_path import user_files
 from pipeline.report.sections.answer import headline
 from pipeline.report.templating import ENTRY_POINTS, Format, Templates, data_address, templates
+from pipeline.report.wording import wording
 from pipeline.results import GroupDifference, Result
+from pipeline.results.charts import Chart, Charts
+from pipeline.results.runs import Changes, Group
 
 __all__ = [
     "check_templates",
@@ -83,6 +84,7 @@ def check_templates(config: Config) -> None:
             ("templates",),
         )
     templates("html", files)
+    wording(files)
 
 
 def draw(chart: Chart) -> bytes:

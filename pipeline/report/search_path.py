@@ -13,6 +13,7 @@ IMAGE_TYPES = {
 }
 # A template can read only these, so it cannot print a config or data that shares its folder.
 SUFFIXES = (".j2", ".css", *IMAGE_TYPES)
+SENTENCES = "sentences.yaml"
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the templates inside the package; a checkout has them beside it.
 BUILT_IN = (PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent) / "templates"
@@ -20,7 +21,11 @@ BUILT_IN = (PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent) / "
 
 def template_files(config: Config) -> list[Path]:
     """Every file that can shape this config's pages: the user's, then the built-in ones."""
-    return [*user_files(config), *_files_in(BUILT_IN)]
+    return [*user_files(config), *_files_in(BUILT_IN), *built_in_sentences()]
+
+
+def built_in_sentences() -> list[Path]:
+    return sorted((BUILT_IN / "sentences").glob("*.yaml"))
 
 
 def user_files(config: Config) -> list[Path]:
@@ -41,5 +46,7 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in folder.iterdir()
-        if path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and path.is_file()
+        if (path.suffix.lower() in SUFFIXES or path.name == SENTENCES)
+        and not path.name.startswith(".")
+        and path.is_file()
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from jinja2 import (
     FunctionLoader,
@@ -17,40 +17,28 @@ from jinja2 import (
     nodes,
     pass_eval_context,
 )
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
-from pipeline import __version__, formats
+from pipeline import __version__, formatting
 from pipeline.errors import ConfigError, suggestion
 from pipeline.report import markdown
 from pipeline.report.document import described
-from pipeline.report.search_path import BUILT_IN, IMAGE_TYPES
+from pipeline.report.sandbox import ORIGINAL, Sandbox, mistake, read_user_file
+from pipeline.report.search_path import BUILT_IN, IMAGE_TYPES, SENTENCES
 
 Format = Literal["html", "md"]
-ORIGINAL = "builtin/"
 LOGOS = tuple(f"logo{suffix}" for suffix in IMAGE_TYPES)
 # What a user's folder may hold that takes effect by its name alone.
 ENTRY_POINTS = (
     *LOGOS,
+    SENTENCES,
     "custom.css",
     "style.css",
     "report.j2",
     "overview.j2",
     *(f"{name}.{format}.j2" for name in ("layout", "parts") for format in ("html", "md")),
 )
-MAX_USER_BYTES = 500_000  # of one file, which every page may have to carry
 UserFiles = tuple[tuple[Path, bytes], ...]
-
-
-class Sandbox(ImmutableSandboxedEnvironment):
-    def join_path(self, template: str, parent: str) -> str:
-        """A file that extends its own name means the built-in one."""
-        return ORIGINAL + template if template == parent else template
-
-    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        # NumPy's arrays and numbers have methods that write files.
-        from_numpy = type(obj).__module__.startswith("numpy")
-        return not from_numpy and super().is_safe_attribute(obj, attr, value)
 
 
 class Templates:
@@ -71,10 +59,10 @@ class Templates:
         )
         self.sandbox.globals.update(format=format, version=__version__, embed=self._embed)
         self.sandbox.filters.update(
-            number=formats.number,
-            quantity=formats.quantity,
-            percent=formats.percent,
-            p_value=formats.p_value,
+            number=formatting.number,
+            quantity=formatting.quantity,
+            percent=formatting.percent,
+            p_value=formatting.p_value,
             fenced=markdown.fenced,
             described=described,
         )
@@ -115,7 +103,7 @@ class Templates:
             return content.decode("utf-8-sig")
         except UnicodeDecodeError as error:
             line = content.count(b"\n", 0, error.start) + 1
-            raise _mistake(path, line, "this is not UTF-8; save the file as UTF-8") from error
+            raise mistake(path, line, "this is not UTF-8; save the file as UTF-8") from error
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         return (self._text(name), str(self._path(name)), None) if self._has(name) else None
@@ -136,7 +124,7 @@ class Templates:
         if not parent:
             if blocks and name in ENTRY_POINTS and not any(map(_prints, tree.body)):
                 mend = f'start the file with {{% extends "{name}" %}}'
-                raise _mistake(path, blocks[0].lineno, f"this block belongs to no page; {mend}")
+                raise mistake(path, blocks[0].lineno, f"this block belongs to no page; {mend}")
             return
         others = [other for other in self.paths if other != name and other.endswith(".j2")]
         others += [ORIGINAL + each for each in (name, "layout.html.j2", "layout.md.j2")]
@@ -145,7 +133,7 @@ class Templates:
         for block in blocks:
             if block.name not in known and name in ENTRY_POINTS:
                 hint = suggestion(block.name, known) or f"; use one of {', '.join(known)}"
-                raise _mistake(path, block.lineno, f"there is no block `{block.name}`{hint}")
+                raise mistake(path, block.lineno, f"there is no block `{block.name}`{hint}")
 
     @contextmanager
     def _blaming_the_user(self) -> Iterator[None]:
@@ -154,7 +142,7 @@ class Templates:
         except ConfigError:
             raise
         except TemplateSyntaxError as error:
-            raise _mistake(error.filename, error.lineno, str(error.message)) from error
+            raise mistake(error.filename, error.lineno, str(error.message)) from error
         except Exception as error:  # a template can raise whatever Python can
             theirs = [str(path) for path in self.paths.values() if path.suffix == ".j2"]
             if not theirs:
@@ -165,12 +153,12 @@ class Templates:
             if isinstance(error, TemplateNotFound):
                 cause = f"the folder has no template, stylesheet or image `{error.name}`"
             file, line = places[-1] if places else (" or ".join(theirs), None)
-            raise _mistake(file, line, cause) from error
+            raise mistake(file, line, cause) from error
 
 
 def templates(format: Format, user_files: Sequence[Path] = ()) -> Templates:
     """Compiled once for each state of the user's files."""
-    return _compiled(format, tuple((path, _read(path)) for path in user_files))
+    return _compiled(format, tuple((path, read_user_file(path)) for path in user_files))
 
 
 _compiled = lru_cache(maxsize=16)(Templates)
@@ -186,22 +174,7 @@ def _as_markdown(_: object, value: object) -> Markup:
     return markdown.literal(value)
 
 
-def _read(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_USER_BYTES:
-            limit = f"{MAX_USER_BYTES // 1000} kB"
-            raise _mistake(path, None, f"this is over {limit}; shrink it, or move it elsewhere")
-        return path.read_bytes()
-    except OSError as error:
-        raise _mistake(path, None, f"cannot read this: {error.strerror}") from error
-
-
 def _prints(node: nodes.Node) -> bool:
     if not isinstance(node, nodes.Output):
         return not isinstance(node, nodes.Block)
     return any(not isinstance(each, nodes.TemplateData) or each.data.strip() for each in node.nodes)
-
-
-def _mistake(file: Path | str | None, line: int | None, cause: str) -> ConfigError:
-    place = f"{file}, line {line}" if line else file
-    return ConfigError(f"{place}: {cause}", ("templates",))

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from pipeline.analysis.checks import CHECKS
-from pipeline.config.schema import Assumption, RemedyName
+from pipeline.config.model_keys import Assumption, RemedyName
 from tests.analysis.faults import SHAPES, plant
 from tests.analysis.helpers import effect, example, monthly, noisy_line, run, statuses, term
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline.config import document, values
-from pipeline.config.json_schema import DESCRIPTIONS, json_schema
+from pipeline.config.json_schema import json_schema
 from pipeline.config.loading import find_configs, line_of, load_config
 from pipeline.errors import ConfigError, DataError
 from tests.helpers import ROOT
@@ -247,8 +247,7 @@ def test_the_schema_accepts_the_examples(path):
 
 def test_every_key_is_described_and_documented():
     manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
-    for name, section in {"Config": SCHEMA, **SCHEMA["$defs"]}.items():
-        assert set(section["properties"]) == set(DESCRIPTIONS[name])
+    for section in (SCHEMA, *SCHEMA["$defs"].values()):
         for key, described in section["properties"].items():
             assert described["description"]
             assert f"`{key}`" in manual

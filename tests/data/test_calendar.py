@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pipeline.data.calendar import infer_calendar
+from pipeline.data.time.calendar import infer_calendar
 from pipeline.errors import ConfigError
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from pipeline.config.schema import Source
+from pipeline.config.data_keys import Source
 from pipeline.data.cells import Cells, Origin
 from pipeline.data.numbers import read_numbers
 from pipeline.errors import DataError

@@ -13,14 +13,15 @@ from markdown_it import MarkdownIt
 
 from pipeline.analysis.analyse import analyse
 from pipeline.analysis.groups import compare_groups
-from pipeline.charts import Charts
 from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.data.groups import split
 from pipeline.data.load import load
-from pipeline.pages import Group
 from pipeline.report.render import overview_files, report_files
+from pipeline.report.wording import wording
 from pipeline.results import Result
+from pipeline.results.charts import Charts
+from pipeline.results.runs import Group
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = sorted(path.stem for path in (ROOT / "configs").glob("*.yaml"))
@@ -52,7 +53,7 @@ class Report:
 
 
 def report_of(config, table=None):
-    analysis = analyse(load(config) if table is None else table, config)
+    analysis = wording()(analyse(load(config) if table is None else table, config))
     return Report(config, analysis.result, analysis.charts)
 
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from pipeline.pages import Failure, IndexEntry
 from pipeline.report.render import index_page, with_failure
+from pipeline.results.runs import Failure, IndexEntry
 from tests.report.helpers import EXAMPLES, HOSTILE, NOW, Reader, files_of
 
 PHONE, DESKTOP = {"width": 375, "height": 667}, {"width": 1440, "height": 900}

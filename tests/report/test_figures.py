@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from pipeline.charts import Chart, Layer
 from pipeline.report.figures.axis import axis_for
 from pipeline.report.render import draw
+from pipeline.results.charts import Chart, Layer
 
 LONG = "Average weekly household spending on groceries and other essentials, adjusted for prices"
 X = np.linspace(0, 1, 50)

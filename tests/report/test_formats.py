@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pipeline import formats
+from pipeline import formatting
 from pipeline.report.change import Change
 from pipeline.results import Interval, Variable
 
@@ -10,23 +10,26 @@ from pipeline.results import Interval, Variable
 @pytest.mark.parametrize(
     ("written", "expected"),
     [
-        (formats.number(2e5), "200,000"),
-        (formats.number(-1.5e-16), "−1.5 × 10⁻¹⁶"),
-        (formats.quantity(96.83, "$"), "$96.83"),
-        (formats.quantity(1.5, "$ billion"), "$1.5 billion"),
-        (formats.listed("abc", joint="or"), "a, b or c"),
-        (formats.precise(183456.7), "183,457"),
-        (formats.precise(0.0421349), "0.04213"),
-        (formats.decimals(-0.001), "0.00"),
-        (formats.decimals(-1204.5), "−1,204.50"),
-        (formats.amount(2, "%"), "2 percentage points"),
-        (formats.amount(1, "%"), "1 percentage point"),
-        (formats.amount(1, "years"), "1 year"),
-        (formats.amount(4000, "$"), "$4,000"),
-        (formats.day_and_time(datetime(2024, 3, 5, 6, 30, tzinfo=UTC)), "5 March 2024, 06:30 UTC"),
-        (formats.duration(timedelta(minutes=59)), "less than an hour"),
-        (formats.duration(timedelta(hours=47.9)), "47 hours"),
-        (formats.duration(timedelta(days=40)), "40 days"),
+        (formatting.number(2e5), "200,000"),
+        (formatting.number(-1.5e-16), "−1.5 × 10⁻¹⁶"),
+        (formatting.quantity(96.83, "$"), "$96.83"),
+        (formatting.quantity(1.5, "$ billion"), "$1.5 billion"),
+        (formatting.listed("abc", joint="or"), "a, b or c"),
+        (formatting.precise(183456.7), "183,457"),
+        (formatting.precise(0.0421349), "0.04213"),
+        (formatting.decimals(-0.001), "0.00"),
+        (formatting.decimals(-1204.5), "−1,204.50"),
+        (formatting.amount(2, "%"), "2 percentage points"),
+        (formatting.amount(1, "%"), "1 percentage point"),
+        (formatting.amount(1, "years"), "1 year"),
+        (formatting.amount(4000, "$"), "$4,000"),
+        (
+            formatting.day_and_time(datetime(2024, 3, 5, 6, 30, tzinfo=UTC)),
+            "5 March 2024, 06:30 UTC",
+        ),
+        (formatting.duration(timedelta(minutes=59)), "less than an hour"),
+        (formatting.duration(timedelta(hours=47.9)), "47 hours"),
+        (formatting.duration(timedelta(days=40)), "40 days"),
     ],
 )
 def test_written_as_people_write(written, expected):

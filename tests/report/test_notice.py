@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from pipeline.pages import Failure, IndexEntry
 from pipeline.report.render import index_page, with_failure
+from pipeline.results.runs import Failure, IndexEntry
 from tests.report.helpers import HOSTILE, NOW, ROOT, Reader, awkward, markdown_as_html, visible
 
 FAILURE = Failure(NOW + timedelta(days=3), f"cannot read <!--/failure-->\n\n{HOSTILE}", NOW)
@@ -63,7 +63,7 @@ def test_the_index_puts_failures_first_and_drops_their_old_verdicts():
 def test_the_notice_and_the_index_import_nothing_heavy():
     script = """
 import sys, datetime
-from pipeline.pages import Failure
+from pipeline.results.runs import Failure
 from pipeline.report.render import index_page, with_failure
 now = datetime.datetime.now()
 with_failure(index_page([], now), ".html", "T", Failure(now, "why", None))

@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from pipeline.pages import Group
+from pipeline.results.runs import Group
 from tests.report.helpers import Reader, awkward, example, from_frame, grouped, overview, visible
 
 

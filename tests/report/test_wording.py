@@ -6,9 +6,9 @@ from datetime import timedelta
 
 import pytest
 
-from pipeline.pages import Changes, EffectMove, Flip, ScoredPrediction
 from pipeline.report.render import headline, summary_text
 from pipeline.results import Interval, Reason
+from pipeline.results.runs import Changes, EffectMove, Flip, ScoredPrediction
 from tests.report.helpers import AWKWARD, NOW, Report, awkward, example, grouped, visible
 
 

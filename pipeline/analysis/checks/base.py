@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pipeline.analysis.inference import finite
 from pipeline.analysis.least_squares import Addition
 from pipeline.analysis.model import Fit
-from pipeline.charts import Chart
 from pipeline.results import Statistic, Status
+from pipeline.results.charts import Chart
 
 EVIDENCE = 0.01  # after allowing for the number of tests
 FEWEST_DF = 4

@@ -6,8 +6,8 @@ from pipeline.analysis import naming
 from pipeline.analysis.checks.base import Check, Evidence, fact, measured
 from pipeline.analysis.model import Fit
 from pipeline.analysis.overlap import TWINS, overlap
-from pipeline.charts import Chart, Layer
-from pipeline.formats import number
+from pipeline.formatting import number
+from pipeline.results.charts import Chart, Layer
 
 CAUTION = 5.0
 MOST_SHOWN = 10

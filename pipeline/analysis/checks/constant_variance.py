@@ -10,9 +10,9 @@ from pipeline.analysis.checks.base import Check, Evidence, Sign, judge, measured
 from pipeline.analysis.design import indicators
 from pipeline.analysis.least_squares import Solution, solve, standardise, with_intercept
 from pipeline.analysis.model import Fit
-from pipeline.charts import Chart
-from pipeline.formats import number
+from pipeline.formatting import number
 from pipeline.results import Statistic
+from pipeline.results.charts import Chart
 
 CAUTION, FAIL = 1.25, 1.45  # spread of the noisiest third of the rows over the calmest third's
 MOST_WHITE_COLUMNS = 45

@@ -10,9 +10,9 @@ from pipeline.analysis.memory import autocorrelations
 from pipeline.analysis.model import Fit
 from pipeline.analysis.shared_errors import built_in_correlations
 from pipeline.analysis.timeline import Timeline
-from pipeline.charts import Chart, Layer
-from pipeline.formats import counted, number
+from pipeline.formatting import counted, number
 from pipeline.results import Statistic
+from pipeline.results.charts import Chart, Layer
 
 CAUTION, FAIL = 0.12, 0.2  # autocorrelation; at 0.2 a standard error can be a fifth too small
 EXACT_BELOW = 100  # rows, as in R's dwtest

@@ -10,10 +10,10 @@ from pipeline.analysis.model import Fit
 from pipeline.analysis.remedies.base import is_continuous
 from pipeline.analysis.remedies.interaction import candidate_pairs
 from pipeline.analysis.spec import CURVES
-from pipeline.charts import Chart, Layer
 from pipeline.config.terms import Term
-from pipeline.formats import percent
+from pipeline.formatting import percent
 from pipeline.results import Statistic
+from pipeline.results.charts import Chart, Layer
 
 CAUTION, FAIL = 0.015, 0.03  # share of the unexplained variation that a bend would remove
 MOST_LISTED = 10

@@ -8,9 +8,9 @@ from pipeline.analysis.least_squares import standardise
 from pipeline.analysis.model import Fit
 from pipeline.analysis.normal_tests import anderson_darling, dagostino, shapiro_wilk
 from pipeline.analysis.shape import shape_gain
-from pipeline.charts import Chart, Layer
-from pipeline.formats import number
+from pipeline.formatting import number
 from pipeline.results import Statistic
+from pipeline.results.charts import Chart, Layer
 
 CAUTION, FAIL = 0.012, 0.025  # log-likelihood per row that another shape gains
 MOST_FOR_SHAPIRO = 5_000

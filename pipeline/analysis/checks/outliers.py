@@ -6,9 +6,9 @@ from pipeline.analysis import plotting
 from pipeline.analysis.checks.base import EVIDENCE, Check, Evidence, fact, measured
 from pipeline.analysis.influence import bonferroni, influence
 from pipeline.analysis.model import Fit
-from pipeline.charts import Chart, Layer
-from pipeline.formats import counted, number, percent
+from pipeline.formatting import counted, number, percent
 from pipeline.results import Status
+from pipeline.results.charts import Chart, Layer
 
 # Without the unusual rows: how far a coefficient moves, in standard errors, and how much the
 # typical error shrinks.

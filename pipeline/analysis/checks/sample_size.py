@@ -7,7 +7,7 @@ from pipeline.analysis.checks.base import Check, Evidence, fact, measured
 from pipeline.analysis.inference import clusters_of
 from pipeline.analysis.model import Fit
 from pipeline.analysis.spec import is_calendar
-from pipeline.formats import counted, listed
+from pipeline.formatting import counted, listed
 
 FAIL_PER_SLOPE, CAUTION_PER_SLOPE = 3, 10
 FEWEST_DF = 6

@@ -15,10 +15,10 @@ from pipeline.analysis.checks.base import (
 )
 from pipeline.analysis.least_squares import Addition, solve
 from pipeline.analysis.model import Fit
-from pipeline.charts import Chart, Layer
 from pipeline.errors import ConfigError
-from pipeline.formats import percent
+from pipeline.formatting import percent
 from pipeline.results import Statistic
+from pipeline.results.charts import Chart, Layer
 
 CAUTION, FAIL = 0.015, 0.03  # share of the unexplained variation that a break would remove
 DATES_TRIED = 400

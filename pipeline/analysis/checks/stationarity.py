@@ -8,9 +8,9 @@ from pipeline.analysis.least_squares import standardise
 from pipeline.analysis.model import Fit
 from pipeline.analysis.remedies.base import is_continuous
 from pipeline.analysis.spec import is_calendar
-from pipeline.charts import Chart
 from pipeline.config.terms import Term
 from pipeline.results import Statistic
+from pipeline.results.charts import Chart
 
 COINTEGRATED = 0.05
 MOST_PREDICTORS_TESTED = 5

@@ -11,7 +11,7 @@ from pipeline.analysis.remedies.base import Case, Move, Proposal
 from pipeline.analysis.scoring import price
 from pipeline.analysis.shared_errors import built_in_correlations
 from pipeline.analysis.spec import ModelSpec
-from pipeline.formats import counted
+from pipeline.formatting import counted
 
 LONGEST_LAG = 30  # or one season, if that is longer
 

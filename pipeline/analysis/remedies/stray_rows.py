@@ -10,7 +10,7 @@ from pipeline.analysis.remedies.base import Case, Move, Proposal, is_continuous,
 from pipeline.analysis.scoring import cost_of_naming, entry_price, price
 from pipeline.analysis.shape import shape_gain
 from pipeline.analysis.spec import ModelSpec
-from pipeline.formats import counted, listed
+from pipeline.formatting import counted, listed
 
 MOST_SET_ASIDE = 0.03  # of the rows, or one
 MOST_NAMED = 200

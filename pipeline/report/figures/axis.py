@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import dates
 from matplotlib.ticker import MaxNLocator
 
-from pipeline.formats import CURRENCIES, attach_unit, number, quantity
+from pipeline.formatting import CURRENCIES, attach_unit, number, quantity
 from pipeline.report.cells import with_unit
 
 PADDING = 0.04

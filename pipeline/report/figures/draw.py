@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.charts import Chart, Layer
-from pipeline.formats import decimals
+from pipeline.formatting import decimals
 from pipeline.report.figures.axis import as_numbers, axis_for, category_axis
 from pipeline.report.figures.frame import EDGE, ROOM, Frame
 from pipeline.report.figures.lettering import LINE, shorten, width
 from pipeline.report.figures.marks import Marks, key
 from pipeline.report.figures.sheet import COLOURS, INK, WIDTH, Sheet
+from pipeline.results.charts import Chart, Layer
 
 KEY_WIDTH = 24
 SHADES = 8

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pipeline.charts import Layer
 from pipeline.report.figures.frame import Frame
 from pipeline.report.figures.lettering import LINE, shorten, width
 from pipeline.report.figures.sheet import COLOURS, INK, PAPER, WIDTH, Sheet
+from pipeline.results.charts import Layer
 
 BAND_OPACITY = 0.16
 COLUMN_OPACITY = 0.7

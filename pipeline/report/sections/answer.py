@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from pipeline.charts import Charts
 from pipeline.config.schema import Config
-from pipeline.formats import listed
+from pipeline.formatting import listed
 from pipeline.report.document import Part, Text, Trust, badge, figures
 from pipeline.report.phrases import (
     by_predictor,
@@ -19,6 +18,7 @@ from pipeline.report.phrases import (
     stated,
 )
 from pipeline.results import Effect, Level, Reason, Result
+from pipeline.results.charts import Charts
 
 TRUST = {"sound": "Yes", "caution": "With caution", "unsound": "No"}
 CALENDAR_REMEDIES = {"season", "trend", "shift"}

@@ -5,8 +5,9 @@ from functools import cache
 from importlib.metadata import version
 
 from pipeline import __version__
-from pipeline.config.schema import Config, ModelKeys
-from pipeline.formats import listed, percent
+from pipeline.config.model_keys import ModelKeys
+from pipeline.config.schema import Config
+from pipeline.formatting import listed, percent
 from pipeline.report.cells import figure, fixed, p_cell
 from pipeline.report.document import Code, Column, Part, Text, details, note, numbers, table, text
 from pipeline.results import Model, Result

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline.charts import Chart
-from pipeline.formats import counted, day, day_and_time, listed
-from pipeline.pages import Changes, EffectMove, Flip
+from pipeline.formatting import counted, day, day_and_time, listed
 from pipeline.report.cells import change_unit, measured
 from pipeline.report.change import Change
 from pipeline.report.document import (
@@ -25,6 +23,8 @@ from pipeline.report.own_charts import path_layers
 from pipeline.report.phrases import name_of, ranked, step_cell
 from pipeline.report.sections.predictions import likely_range
 from pipeline.results import Result
+from pipeline.results.charts import Chart
+from pipeline.results.runs import Changes, EffectMove, Flip
 
 MOST_MOVES = 6
 MOST_PATHS = 4

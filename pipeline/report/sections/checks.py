@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from pipeline.charts import Charts
 from pipeline.config.schema import Config
 from pipeline.report.cells import figure, p_cell
 from pipeline.report.document import (
@@ -21,6 +20,7 @@ from pipeline.report.document import (
     text,
 )
 from pipeline.results import Finding, Result
+from pipeline.results.charts import Charts
 
 WORST_FIRST = ("fail", "caution", "pass", "skipped")
 TROUBLE = {"fail", "caution"}

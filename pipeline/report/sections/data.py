@@ -1,7 +1,6 @@
 """The rows behind the report: pictures, summary figures, and what was left out."""
 
-from pipeline.charts import Charts
-from pipeline.formats import counted, listed
+from pipeline.formatting import counted, listed
 from pipeline.report.cells import figure, fixed, p_cell, with_unit
 from pipeline.report.change import Change
 from pipeline.report.document import (
@@ -19,6 +18,7 @@ from pipeline.report.document import (
 )
 from pipeline.report.phrases import name_of
 from pipeline.results import Correlations, LeftOut, Result, Variable
+from pipeline.results.charts import Charts
 
 MOST_OPEN_ROWS = 10
 WIDEST_MATRIX = 12

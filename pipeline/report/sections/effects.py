@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline.charts import Chart
-from pipeline.formats import counted, listed, percent
+from pipeline.formatting import counted, listed, percent
 from pipeline.report.cells import figure, from_to, measured, p_cell
 from pipeline.report.change import Change
 from pipeline.report.document import (
@@ -41,6 +40,7 @@ from pipeline.report.phrases import (
 )
 from pipeline.report.sections.answer import headline_effects, sentences
 from pipeline.results import Effect, Result
+from pipeline.results.charts import Chart
 
 MOST_SENTENCES = 6
 MOST_RANGES = 12

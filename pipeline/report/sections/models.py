@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pipeline.charts import Charts
 from pipeline.config.schema import Config
-from pipeline.formats import decimals, listed
+from pipeline.formatting import decimals, listed
 from pipeline.report.cells import figure, fixed, p_cell
 from pipeline.report.change import Change
 from pipeline.report.document import (
@@ -27,6 +26,7 @@ from pipeline.report.document import (
 from pipeline.report.phrases import name_of, step_cell
 from pipeline.report.sections.checks import TROUBLE, status_badge, tests_table
 from pipeline.results import Effect, Result, TwinAlternative, Variable
+from pipeline.results.charts import Charts
 
 
 def models(config: Config, result: Result, charts: Charts) -> list[Part]:

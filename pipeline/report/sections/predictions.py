@@ -1,10 +1,10 @@
 """The predictions that the config asks for."""
 
-from pipeline.charts import Charts
-from pipeline.formats import counted, percent
+from pipeline.formatting import counted, percent
 from pipeline.report.cells import digits_apart, from_to, measured
 from pipeline.report.document import Column, Part, Text, figures, note, numbers, ranges, table, text
 from pipeline.results import Interval, Prediction, Result, Variable
+from pipeline.results.charts import Charts
 
 MOST_INPUT_COLUMNS = 2
 MOST_INPUTS = 8

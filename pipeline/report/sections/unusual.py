@@ -1,6 +1,6 @@
 """The rows that stand out, and what changes without them."""
 
-from pipeline.formats import counted, listed
+from pipeline.formatting import counted, listed
 from pipeline.report.cells import figure, fixed, with_unit
 from pipeline.report.change import Change
 from pipeline.report.document import Column, Part, details, note, numbers, table, text

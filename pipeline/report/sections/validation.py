@@ -1,7 +1,6 @@
 """How the model did on rows that it had not seen."""
 
-from pipeline.charts import Charts
-from pipeline.formats import amount, percent
+from pipeline.formatting import amount, percent
 from pipeline.report.cells import digits_apart, figure, measured, share, with_unit
 from pipeline.report.document import (
     Column,
@@ -16,6 +15,7 @@ from pipeline.report.document import (
     text,
 )
 from pipeline.results import Result, Trial
+from pipeline.results.charts import Charts
 
 LEAST_GAIN = 0.005  # less would be written as 0%
 

@@ -1,10 +1,13 @@
 """What an analysis found. `results.json` is a `Result`; pages only display it.
 
-Every number is finite or None. Every text is plain, never markup, and may hold users' words.
+Every number is finite or None. `Words` are messages until `report.wording` makes them
+plain text, as they are stored. Code may pass them on, but never looks inside.
 """
 
 from dataclasses import dataclass, field
 from typing import Literal
+
+from pipeline.results.messages import Words
 
 SCHEMA = 1
 Status = Literal["pass", "caution", "fail", "skipped"]
@@ -25,7 +28,7 @@ class Interval:
 
 @dataclass(frozen=True)
 class LeftOut:
-    reason: str  # completes "490 rows ...": "with no value for Lot frontage"
+    reason: Words  # completes "490 rows ...": "with no value for Lot frontage"
     count: int
     rows: tuple[int, ...]  # the first few
 
@@ -33,7 +36,7 @@ class LeftOut:
 @dataclass(frozen=True)
 class Variable:
     name: str
-    label: str
+    label: Words
     unit: str
     # For a number: mean, sd, min, q1, median, q3, max. For a category: rows per level.
     summary: dict[str, float] = field(default_factory=dict)
@@ -43,7 +46,7 @@ class Variable:
 
 @dataclass(frozen=True)
 class Correlations:
-    labels: tuple[str, ...]  # the response, then the numeric predictors
+    labels: tuple[Words, ...]  # the response, then the numeric predictors
     covariance: tuple[tuple[float | None, ...], ...]
     pearson: tuple[tuple[float | None, ...], ...]
     p: tuple[float | None, ...]  # of each one's correlation with the response
@@ -54,7 +57,7 @@ class DataSummary:
     rows_read: int
     rows_used: int
     left_out: tuple[LeftOut, ...]
-    notes: tuple[str, ...]  # sentences: what was skipped or assumed
+    notes: tuple[Words, ...]  # sentences: what was skipped or assumed
     response: Variable  # in its own units: `price` where the model has `log(price)`
     predictors: tuple[Variable, ...]
     correlations: Correlations
@@ -65,7 +68,7 @@ class DataSummary:
 
 @dataclass(frozen=True)
 class Imputation:
-    filled: dict[str, int]  # cells, by label
+    filled: dict[Words, int]  # cells, by label
     complete_rows: int
     complete_effects: dict[str, Interval]  # the declared effects on those rows, by predictor
 
@@ -76,7 +79,7 @@ class Imputation:
 @dataclass(frozen=True)
 class Coefficient:
     term: str
-    label: str
+    label: Words
     estimate: float
     se: float | None
     t: float | None
@@ -91,7 +94,7 @@ class Effect:
     """How the response moves with one predictor, or one level against the reference."""
 
     predictor: str  # "area" or "pool[yes]"
-    label: str
+    label: Words
     unit: str
     estimate: float  # mean change per unit, in the response's own units
     se: float | None
@@ -112,8 +115,11 @@ class Effect:
     shape: Literal["straight", "curved", "turns"] = "straight"
     # Per step, where one figure hides a difference: {"before 2020-03": ..., "from 2020-03": ...},
     # {"between 40 °F and 55 °F": ..., ...} or {"where Pool is yes": ...}.
-    parts: dict[str, Interval] = field(default_factory=dict)
-    caveat: str | None = None  # a sentence; always set when the claim is withheld
+    parts: dict[Words, Interval] = field(default_factory=dict)
+    caveat: Words | None = None  # a sentence; always set when the claim is withheld
+    variable: str = ""  # "pool", for "pool[yes]"
+    kind: Literal["number", "level", "trend", "step"] = "number"
+    since: str | None = None  # the date from which the figure holds: that of a step, or a break
 
 
 @dataclass(frozen=True)
@@ -135,7 +141,7 @@ class FitSummary:
 
 @dataclass(frozen=True)
 class AnovaRow:
-    source: str  # each term in turn, then "Model", "Residual" and "Total"
+    source: Words  # each term in turn, then "Model", "Residual" and "Total"
     df: int
     sum_of_squares: float
     mean_square: float | None
@@ -147,20 +153,20 @@ class AnovaRow:
 class Statistic:
     """One test or measure. One that could not run has only a `note`, saying why."""
 
-    label: str
+    label: Words
     statistic: float | None = None
     p: float | None = None
-    note: str = ""
+    note: Words = ""
 
 
 @dataclass(frozen=True)
 class Finding:
-    title: str  # "Even spread"
-    fault: str  # what a failure is called within a sentence: "an uneven spread"
-    question: str  # "Are the errors about the same size everywhere?"
+    title: Words  # "Even spread"
+    fault: Words  # what a failure is called within a sentence: "an uneven spread"
+    question: Words  # "Are the errors about the same size everywhere?"
     status: Status
-    reason: str  # a sentence or two: the size of the problem, or why the check was skipped
-    stakes: str  # a sentence: what a failure does to the conclusions
+    reason: Words  # a sentence or two: the size of the problem, or why the check was skipped
+    stakes: Words  # a sentence: what a failure does to the conclusions
     tests: dict[str, Statistic] = field(default_factory=dict)
 
 
@@ -174,7 +180,7 @@ class UnusualRow:
     leverage: float
     cooks_distance: float | None
     dfbetas: float | None  # the most that it moves a coefficient, in standard errors
-    why: str  # "far from the model's value", "unusual predictor values"...
+    why: Words  # "far from the model's value", "unusual predictor values"...
 
 
 @dataclass(frozen=True)
@@ -182,11 +188,11 @@ class Model:
     response: str
     predictors: tuple[str, ...]
     remedies: tuple[str, ...]
-    description: str  # "log of Flu cases on Temperature and season, with robust errors"
-    equation: str
+    description: Words  # "log of Flu cases on Temperature and season, with robust errors"
+    equation: Words
     errors: Literal["classical", "robust", "hac", "cluster"]
     terms: tuple[Coefficient, ...]
-    redundant: tuple[str, ...]  # labels of terms left out as exact copies of earlier ones
+    redundant: tuple[Words, ...]  # labels of terms left out as exact copies of earlier ones
     effects: tuple[Effect, ...]  # in the order of the config
     fit: FitSummary
     anova: tuple[AnovaRow, ...]
@@ -194,7 +200,7 @@ class Model:
     unusual_rows: tuple[UnusualRow, ...]  # most influential first
     without_unusual: dict[str, Interval]  # each effect per step without them, by predictor
     set_aside: tuple[str, ...]  # the id of every row that the fit leaves out or gives no weight
-    impossible: str | None  # a sentence, if some fitted values cannot occur
+    impossible: Words | None  # a sentence, if some fitted values cannot occur
     differences: bool = False  # it compares changes from one period to the next
 
 
@@ -205,9 +211,9 @@ class Model:
 class Treatment:
     remedy: str
     cause: str
-    action: str  # "Model the logarithm of Flu cases"
+    action: Words  # "Model the logarithm of Flu cases"
     fixes: bool  # False if it only allows for the fault
-    outcome: str  # a sentence: what it gained, or why it lost
+    outcome: Words  # a sentence: what it gained, or why it lost
 
 
 @dataclass(frozen=True)
@@ -218,15 +224,16 @@ class Diagnosis:
     applied: tuple[Treatment, ...]
     rejected: tuple[Treatment, ...]
     pin: str  # YAML that reproduces the recommended model
-    notes: tuple[str, ...]
+    notes: tuple[Words, ...]
     shared_trend: bool = False  # the response drifts, and so does a predictor
 
 
 @dataclass(frozen=True)
 class Reason:
     level: Level
-    text: str  # one plain sentence
+    text: Words  # one plain sentence
     assumption: str | None = None  # `accept` silences the alarm for this one
+    code: str = ""  # of its sentence
 
 
 @dataclass(frozen=True)
@@ -242,8 +249,8 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Rival:
-    name: str
-    description: str
+    name: Words
+    description: Words
     coefficients: int
     adj_r2: float | None
     aic: float | None
@@ -251,14 +258,14 @@ class Rival:
     best: bool
     f: float | None = None  # against the declared model, where one holds the other
     f_p: float | None = None
-    note: str = ""
+    note: Words = ""
 
 
 @dataclass(frozen=True)
 class Comparison:
     rows: int
     models: tuple[Rival, ...]  # the declared model first
-    note: str  # a sentence on the rows and scale that they share
+    note: Words  # a sentence on the rows and scale that they share
 
 
 @dataclass(frozen=True)
@@ -266,7 +273,7 @@ class Contribution:
     """What one term adds to the others, in the declared model."""
 
     term: str
-    label: str
+    label: Words
     r2_gain: float
     f: float | None
     p: float | None
@@ -279,8 +286,8 @@ class ControlShift:
     """A predictor's coefficient alone, and beside the control that moves it most."""
 
     predictor: str
-    label: str
-    control: str  # its label
+    label: Words
+    control: Words  # its label
     alone: Interval
     controlled: Interval
     change: Shift
@@ -290,8 +297,8 @@ class ControlShift:
 class TwinAlternative:
     """Another way to handle predictors that nearly repeat each other."""
 
-    name: str  # "Keep only WTI", "Combine them", "Ridge"
-    coefficients: dict[str, float]  # of the twins, by label
+    name: Words  # "Keep only WTI", "Combine them", "Ridge"
+    coefficients: dict[Words, float]  # of the twins, by label
     error: float | None  # leave-one-out RMSE on the model's scale
 
 
@@ -316,7 +323,7 @@ class Miss:
 
 @dataclass(frozen=True)
 class Trial:
-    method: str  # a sentence: which rows were held out
+    method: Words  # a sentence: which rows were held out
     rows: int
     recommended: Score
     declared: Score
@@ -328,11 +335,11 @@ class Trial:
 
 @dataclass(frozen=True)
 class Validation:
-    skipped: str | None  # why no rows could be held out
-    naive_guess: str = ""  # "the average", "the last known value"...
+    skipped: Words | None  # why no rows could be held out
+    naive_guess: Words = ""  # "the average", "the last known value"...
     holdout: Trial | None = None
     cross_validation: Trial | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Words, ...] = ()
 
     @property
     def main_trial(self) -> Trial | None:
@@ -342,11 +349,11 @@ class Validation:
 
 @dataclass(frozen=True)
 class Prediction:
-    inputs: dict[str, str]  # as written for readers, by label
+    inputs: dict[Words, str]  # as written for readers, by label
     value: float | None
     low: float | None
     high: float | None
-    note: str
+    note: Words
     declared: Interval | None  # what the declared model says, where it differs
 
 
@@ -371,7 +378,7 @@ class Result:
     predictions: Predictions | None
     comparison: Comparison | None
     contributions: tuple[Contribution, ...]
-    smaller_model: tuple[str, ...] | None  # labels of fewer terms that predict as well
+    smaller_model: tuple[Words, ...] | None  # labels of fewer terms that predict as well
     controls: tuple[ControlShift, ...]
     twin_alternatives: tuple[TwinAlternative, ...]
     imputation: Imputation | None
@@ -383,7 +390,7 @@ class GroupDifference:
     """Whether one effect differs between the groups of a `by` report (Cochran's Q)."""
 
     predictor: str
-    label: str
+    label: Words
     groups: int  # how many had an effect that could be compared
     q: float | None
     p: float | None

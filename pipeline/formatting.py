@@ -91,3 +91,8 @@ def duration(span: timedelta) -> str:
     return (
         counted(span.days, "day") if span.days >= 2 else counted(span // timedelta(hours=1), "hour")
     )
+
+
+def capital(text: str) -> str:
+    """To open a sentence. Unlike `str.capitalize`, it leaves "WTI" as it is."""
+    return text[:1].upper() + text[1:]

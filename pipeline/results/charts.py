@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from pipeline.results.messages import Words
+
 if TYPE_CHECKING:
     import numpy as np
 
@@ -30,21 +32,21 @@ class Layer:
     x: np.ndarray | None = None  # float or datetime64
     y: np.ndarray | None = None
     role: Role = "data"
-    label: str = ""  # for the legend
+    label: Words = ""  # for the legend
     lower: np.ndarray | None = None
     upper: np.ndarray | None = None
-    names: tuple[str, ...] = ()
+    names: tuple[Words, ...] = ()
 
 
 @dataclass(frozen=True)
 class Chart:
     name: str  # safe as a file name, and unique in its report
-    title: str
-    caption: str  # what it shows, and what good looks like
-    x_label: str
-    y_label: str
+    title: Words
+    caption: Words  # what it shows, and what good looks like
+    x_label: Words
+    y_label: Words
     layers: tuple[Layer, ...]
-    x_categories: tuple[str, ...] = ()  # if set, x = 0, 1, 2... stands for these
+    x_categories: tuple[Words, ...] = ()  # if set, x = 0, 1, 2... stands for these
     x_unit: str = ""
     y_unit: str = ""
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from pipeline.data.dates import typed_span
 from pipeline.errors import ConfigError
-from pipeline.formats import YEARS
+from pipeline.formatting import YEARS
 
 MONTHS = "January February March April May June July August September October November December"
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"

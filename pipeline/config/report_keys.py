@@ -1,0 +1,14 @@
+"""The keys that shape the pages."""
+
+from typing import Annotated, Literal
+
+from pipeline.config.keys import CommaSeparated, Keys, key
+
+
+class ReportKeys(Keys):
+    title: str | None = key(None, "The report's heading.")
+    description: str | None = key(None, "A sentence or two under the heading.")
+    formats: Annotated[tuple[Literal["html", "markdown"], ...], CommaSeparated] = key(
+        ("html", "markdown"), "The pages to write. [] writes only JSON and CSV files."
+    )
+    templates: str | None = key(None, "A folder whose templates override the built-in ones.")

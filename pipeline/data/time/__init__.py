@@ -1,0 +1,1 @@
+"""Calendars, periods, and joins by period."""

@@ -1,0 +1,37 @@
+"""Where a user's templates and sentences run, and how their mistakes are told."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from pipeline.errors import ConfigError
+
+ORIGINAL = "builtin/"
+MAX_USER_BYTES = 500_000  # of one file, which every page may have to carry
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    def join_path(self, template: str, parent: str) -> str:
+        """A file that extends its own name means the built-in one."""
+        return ORIGINAL + template if template == parent else template
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        # NumPy's arrays and numbers have methods that write files.
+        from_numpy = type(obj).__module__.startswith("numpy")
+        return not from_numpy and super().is_safe_attribute(obj, attr, value)
+
+
+def read_user_file(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_USER_BYTES:
+            limit = f"{MAX_USER_BYTES // 1000} kB"
+            raise mistake(path, None, f"this is over {limit}; shrink it, or move it elsewhere")
+        return path.read_bytes()
+    except OSError as error:
+        raise mistake(path, None, f"cannot read this: {error.strerror}") from error
+
+
+def mistake(file: Path | str | None, line: int | None, cause: str) -> ConfigError:
+    place = f"{file}, line {line}" if line else file
+    return ConfigError(f"{place}: {cause}", ("templates",))

@@ -1,0 +1,101 @@
+"""Turn messages into text, by the sentences in `templates/sentences/` and a user's own."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError
+
+from pipeline import formatting
+from pipeline.config.document import LOADER, read_document
+from pipeline.errors import ConfigError, suggestion
+from pipeline.report.sandbox import Sandbox, mistake, read_user_file
+from pipeline.report.search_path import SENTENCES, built_in_sentences
+from pipeline.results.messages import Message
+
+T = TypeVar("T")
+FILTERS = ("number", "quantity", "amount", "percent", "p_value", "counted", "listed", "capital")
+
+
+class Wording:
+    def __init__(self, path: Path | None, content: bytes) -> None:
+        self._path, self._compiled = path, dict[str, Template]()
+        self._sandbox = Sandbox(undefined=StrictUndefined, optimized=False)
+        self._sandbox.filters.update({name: getattr(formatting, name) for name in FILTERS})
+        self._sandbox.globals["say"] = lambda code, **values: self(Message(code, values))
+        self._lines: dict[str, int | None] = {}  # of the user's own sentences
+        self._sentences = built_in() | (self._read(content) if path else {})
+
+    def __call__(self, tree: T) -> T:
+        """A copy of a result, a page or any part of one, with text for every message in it."""
+        return self._worded(tree)
+
+    def text(self, words: Message | str) -> str:
+        if isinstance(words, str):
+            return words
+        code, sentence = words.code, self._sentences[words.code]
+        if "{" not in sentence:
+            return sentence
+        values = self._worded(words.values)
+        try:
+            if code not in self._compiled:
+                self._compiled[code] = self._sandbox.from_string(sentence)
+            return self._compiled[code].render(values).strip()
+        except Exception as error:  # a template can raise whatever Python can
+            if code not in self._lines:
+                raise
+            raise mistake(self._path, self._lines[code], str(error)) from error
+
+    def _worded(self, tree: Any) -> Any:
+        if tree is None or isinstance(tree, str | float | int):
+            return tree
+        if isinstance(tree, Message):
+            return self.text(tree)
+        if isinstance(tree, tuple | list):
+            return type(tree)(map(self._worded, tree))
+        if isinstance(tree, dict):
+            return {self._worded(key): self._worded(value) for key, value in tree.items()}
+        if dataclasses.is_dataclass(tree) and not isinstance(tree, type):
+            names = (field.name for field in dataclasses.fields(tree))
+            return type(tree)(**{name: self._worded(getattr(tree, name)) for name in names})
+        return tree
+
+    def _read(self, content: bytes) -> dict[str, str]:
+        try:
+            document = read_document(content)
+        except ConfigError as error:
+            raise mistake(self._path, getattr(error, "line", None), error.message) from None
+        if not isinstance(document.value, dict):
+            raise mistake(self._path, None, "write one `code: sentence` on each line")
+        own = {}
+        for code, sentence in document.value.items():
+            line = self._lines[code] = document.line((code,))
+            if code not in built_in():
+                hint = suggestion(code, built_in())
+                raise mistake(self._path, line, f"there is no sentence `{code}`{hint}")
+            if not isinstance(sentence, str):
+                raise mistake(self._path, line, "put the sentence in quotes")
+            try:
+                self._sandbox.parse(sentence)
+            except TemplateSyntaxError as error:
+                raise mistake(self._path, line, str(error.message)) from error
+            own[code] = sentence
+        return own
+
+
+@cache
+def built_in() -> dict[str, str]:
+    files = (yaml.load(path.read_bytes(), LOADER) for path in built_in_sentences())
+    return {code: sentence for file in files for code, sentence in file.items()}
+
+
+def wording(user_files: Sequence[Path] = ()) -> Wording:
+    """Made once for each state of the user's file."""
+    path = next((path for path in user_files if path.name == SENTENCES), None)
+    return _cached(path, read_user_file(path) if path else b"")
+
+
+_cached = lru_cache(maxsize=16)(Wording)

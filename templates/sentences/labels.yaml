@@ -1,0 +1,2 @@
+# Terms and models, in a reader's words.
+label.intercept: Intercept
