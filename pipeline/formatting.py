@@ -47,11 +47,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[str], most: int = 6, joint: str = "and") -> str:
-    """Join as "a, b and c", ending a long list with "and 5 more"."""
-    names = list(items)
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+def listed(items: Iterable[object], most: int = 6, joint: str = "and", total: int = 0) -> str:
+    """Join as "a, b and c". A long list, or the first few of `total`, ends with "and 5 more"."""
+    names = list(map(str, items))
+    if (total := max(total, len(names))) > min(most, len(names)):
+        names = [*names[: most - 1], f"{total - len(names[: most - 1]):,} more"]
     return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 

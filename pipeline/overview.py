@@ -50,7 +50,7 @@ def refresh_overview(run: Run, folder: ReportFolder, reports: Sequence[Report]) 
     entry = Entry(run.now, digest(keys, outputs[RESULTS], *(c.digest for c in contents if c)), keys)
     gone = [each.status.group or "" for each in folder.groups_besides(status.groups)]
     outputs |= overview_files(config, groups, differences, run.now, gone)
-    headline = overview_headline(groups, differences)
+    headline = overview_headline(groups, differences, config)
     content = Content(
         run.now,
         entry.content,

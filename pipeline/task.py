@@ -71,7 +71,7 @@ def make(task: Task, render: Render = report_files) -> Product:
     content = Content(
         task.made_at,
         entry.content,
-        headline(result),
+        headline(result, config),
         summary_text(config, result, changes),
         result.verdict.effects,
         result.verdict.predictions,

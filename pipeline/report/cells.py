@@ -2,6 +2,7 @@
 
 from pipeline.formatting import decimals, p_value, precise, quantity
 from pipeline.results import Variable
+from pipeline.results.messages import Words, say
 
 
 def figure(value: float | None, digits: int = 4) -> str | None:
@@ -37,9 +38,13 @@ def digits_apart(*values: float | None) -> int:
     return 3  # they differ only by rounding error
 
 
-def from_to(low: str, high: str, unit: str) -> str | None:
+def from_to(low: str, high: str, unit: str) -> Words | None:
     """Such as "40 to 70 °F", with the unit once. None where the ends are the same."""
-    return None if low == high else f"{low.removesuffix(f' {unit}')} to {high}"
+    return None if low == high else say("page.range", low=low.removesuffix(f" {unit}"), high=high)
+
+
+def with_range(value: Words, span: Words | None) -> Words:
+    return say("page.with_range", value=value, range=span) if span else value
 
 
 def change_unit(response: Variable) -> str:
@@ -47,5 +52,5 @@ def change_unit(response: Variable) -> str:
     return "points" if response.unit == "%" else response.unit
 
 
-def with_unit(label: str, unit: str) -> str:
-    return f"{label} ({unit})" if label and unit else label
+def with_unit(variable: Variable) -> Words:
+    return say("page.with_unit", label=variable.label, unit=variable.unit)

@@ -1,22 +1,27 @@
-"""A page as plain text in a few shapes. The templates give each shape its HTML and Markdown."""
+"""A page as words in a few shapes. Each writer gives the shapes their look in its format."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, Literal
 
 from pipeline.results.charts import Chart
+from pipeline.results.messages import Words, say
 
 BLANK = "–"  # a cell that has no value
 SHORT = 11  # characters; a date must not break at its hyphens
+# Numbers and short words never wrap, and a range wraps only where there is no room.
+Style = Literal["words", "short", "number", "range", "prose"]
+STYLES: tuple[Style, ...] = ("words", "number", "range", "prose")
 BADGES = {
-    "pass": ("good", "✓", "Passes"),
-    "sound": ("good", "✓", "Sound"),
-    "caution": ("care", "!", "Caution"),
-    "fail": ("bad", "✕", "Fails"),
-    "unsound": ("bad", "✕", "Unsound"),
-    "skipped": ("quiet", "–", "Not checked"),
-    "accepted": ("quiet", "!", "Accepted"),
+    "pass": ("good", "✓"),
+    "sound": ("good", "✓"),
+    "caution": ("care", "!"),
+    "fail": ("bad", "✕"),
+    "unsound": ("bad", "✕"),
+    "skipped": ("quiet", "–"),
+    "accepted": ("quiet", "!"),
 }
 
 
@@ -27,76 +32,91 @@ class Badge:
     kind: ClassVar = "badge"
     tone: str
     mark: str
-    text: str
+    text: Words
 
 
-def badge(status: str, text: str = "") -> Badge:
-    tone, mark, usual_text = BADGES[status]
-    return Badge(tone, mark, text or usual_text)
+def badge(status: str, text: Words = "") -> Badge:
+    return Badge(*BADGES[status], text or say(f"status.{status}"))
 
 
 @dataclass(frozen=True)
 class Link:
     kind: ClassVar = "link"
-    text: str
+    text: Words
     url: str
 
 
-def linked(text: str, url: str | None) -> Link | str:
+def linked(text: Words, url: str | None) -> Link | Words:
     return Link(text, url) if url else text
 
 
-Cell = str | Badge | Link
+Cell = Words | Badge | Link
 
 
 @dataclass(frozen=True)
 class Text:
     kind: ClassVar = "text"
-    text: str
+    text: Words
     style: Literal["plain", "headline", "lead", "note", "warning"] = "plain"
-    label: str = ""  # opens the paragraph, in bold
+    label: Words = ""  # opens the paragraph, in bold
 
 
 @dataclass(frozen=True)
 class Heading:
     kind: ClassVar = "heading"
-    text: str
+    text: Words
 
 
 @dataclass(frozen=True)
 class Bullets:
     kind: ClassVar = "bullets"
-    items: Sequence[str]
+    items: Sequence[Words]
 
 
 @dataclass(frozen=True)
 class Code:
     kind: ClassVar = "code"
-    text: str
+    text: Words
     language: str = "text"
 
 
 @dataclass(frozen=True)
-class Column:
-    title: str
-    # Numbers and short words never wrap, and a range wraps only where there is no room.
-    style: Literal["words", "short", "number", "range", "prose"] = "words"
+class ColumnHead:
+    title: Words
+    style: Style = "words"
 
 
-def numbers(*titles: str) -> list[Column]:
-    return [Column(title, "number") for title in titles]
+def numbers(*titles: Words) -> list[ColumnHead]:
+    return [ColumnHead(title, "number") for title in titles]
 
 
-def ranges(*titles: str) -> list[Column]:
-    return [Column(title, "range") for title in titles]
+def ranges(*titles: Words) -> list[ColumnHead]:
+    return [ColumnHead(title, "range") for title in titles]
+
+
+def columns(
+    words: str = "", numbers: str = "", ranges: str = "", prose: str = "", **values: object
+) -> list[ColumnHead]:
+    """Columns of each style in turn, named by what follows `column.` in their titles' codes."""
+    styled = zip(STYLES, (words, numbers, ranges, prose), strict=True)
+    named = ((name, style) for style, names in styled for name in names.split())
+    return [ColumnHead(say(f"column.{name}", **values), style) for name, style in named]
 
 
 @dataclass(frozen=True)
-class Table:
+class TablePart:
     kind: ClassVar = "table"
-    caption: str
-    columns: Sequence[Column]
+    caption: Words
+    heads: Sequence[ColumnHead]
     rows: Sequence[Sequence[Cell]]
+
+    @cached_property
+    def columns(self) -> list[ColumnHead]:
+        """The heads, with those over short words marked. Only a worded table can tell."""
+        return [
+            replace(head, style="short") if head.style == "words" and _short(cells) else head
+            for head, *cells in zip(self.heads, *self.rows, strict=True)
+        ]
 
 
 @dataclass(frozen=True)
@@ -110,7 +130,7 @@ class Details:
     """What sits one level down."""
 
     kind: ClassVar = "details"
-    title: str
+    title: Words
     parts: Sequence["Part"]
 
 
@@ -118,7 +138,7 @@ class Details:
 class Card:
     kind: ClassVar = "card"
     id: str
-    title: Link | str
+    title: Link | Words
     badges: Sequence[Badge]
     parts: Sequence["Part"]
 
@@ -128,46 +148,50 @@ class Trust:
     """One verdict."""
 
     kind: ClassVar = "trust"
-    question: str
+    question: Words
     badge: Badge
-    reasons: Sequence[str]
-    lesser_reasons: Sequence[str]  # one level down
+    reasons: Sequence[Words]
+    lesser_reasons: Sequence[Words]  # one level down
 
 
-Part = Text | Heading | Bullets | Code | Table | Figures | Details | Card | Trust
+Part = Text | Heading | Bullets | Code | TablePart | Figures | Details | Card | Trust
 
 
 @dataclass(frozen=True)
 class Section:
     id: str
-    title: str
+    title: Words
     parts: Sequence[Part]
 
 
 @dataclass(frozen=True)
 class Page:
-    title: str
-    description: str
+    title: Words
+    description: Words
     made: str
     facts: Sequence[Cell]
     sections: Sequence[Section]
 
 
+def together(*sentences: Words | None) -> Words:
+    """One after another, without those that are missing."""
+    said = list(filter(None, sentences))
+    return say("page.sentences", sentences=said) if said[1:] else next(iter(said), "")
+
+
 # Each of these gives a list of one part, or of none where there is nothing to show.
 
 
-def text(*sentences: str | None, label: str = "") -> list[Part]:
-    words = " ".join(filter(None, sentences))
-    return [Text(words, label=label)] if words else []
+def text(*sentences: Words | None, label: Words = "") -> list[Part]:
+    return [Text(together(*sentences), label=label)] if any(sentences) else []
 
 
-def note(*sentences: str | None) -> list[Part]:
-    words = " ".join(filter(None, sentences))
-    return [Text(words, "note")] if words else []
+def note(*sentences: Words | None) -> list[Part]:
+    return [Text(together(*sentences), "note")] if any(sentences) else []
 
 
-def bullets(items: Iterable[str]) -> list[Part]:
-    distinct = list(dict.fromkeys(items))
+def bullets(items: Iterable[Words]) -> list[Part]:
+    distinct = list(dict.fromkeys(filter(None, items)))
     return [Bullets(distinct)] if len(distinct) > 1 else text(*distinct)
 
 
@@ -178,38 +202,32 @@ def figures(charts: Iterable[Chart]) -> list[Part]:
     return [Figures([every[0], *repeats])] if every else []
 
 
-def details(title: str, parts: Sequence[Part]) -> list[Part]:
+def details(title: Words, parts: Sequence[Part]) -> list[Part]:
     return [Details(title, parts)] if parts else []
 
 
-def headed(title: str, parts: Sequence[Part]) -> list[Part]:
+def headed(title: Words, parts: Sequence[Part]) -> list[Part]:
     return [Heading(title), *parts] if parts else []
 
 
 def table(
-    caption: str, columns: Sequence[Column], rows: Iterable[Sequence[Cell | None]], most: int = 250
+    caption: Words,
+    columns: Sequence[ColumnHead],
+    rows: Iterable[Sequence[Cell | None]],
+    most: int = 250,
 ) -> list[Part]:
     """Leave out the columns that no row fills, and the rows past `most`."""
     every = list(rows)
-    if not every:
-        return []
-    shown = every[:most]
-    filled = [at for at in range(len(columns)) if any(row[at] for row in shown)]
+    filled = [at for at in range(len(columns)) if any(row[at] for row in every[:most])]
     if len(every) > most:
-        caption += f" (the first {most:,} of {len(every):,})"
+        caption = say("page.cut_table", caption=caption, shown=most, count=len(every))
     blanks = [BLANK if column.style in ("number", "range") else "" for column in columns]
-    cells = [[row[at] or blanks[at] for at in filled] for row in shown]
-    return [
-        Table(caption, [_sized(columns[at], [row[at] for row in shown]) for at in filled], cells)
-    ]
+    cells = [[row[at] or blanks[at] for at in filled] for row in every[:most]]
+    return [TablePart(caption, [columns[at] for at in filled], cells)] if every else []
 
 
-def _sized(column: Column, cells: list[Cell | None]) -> Column:
-    short = all(len(cell) <= SHORT for cell in cells if isinstance(cell, str))
-    is_text = not any(isinstance(cell, Link) for cell in cells)
-    return (
-        replace(column, style="short") if column.style == "words" and short and is_text else column
-    )
+def _short(cells: Iterable[object]) -> bool:
+    return all(len(c) <= SHORT if isinstance(c, str) else isinstance(c, Badge) for c in cells)
 
 
 def charts_in(parts: Iterable[Part | Section]) -> Iterator[Chart]:
@@ -218,9 +236,3 @@ def charts_in(parts: Iterable[Part | Section]) -> Iterator[Chart]:
             yield from part.charts
         elif isinstance(part, Section | Card | Details):
             yield from charts_in(part.parts)
-
-
-def described(chart: Chart) -> str:
-    """A chart's alternative text. Its caption, which stands beside it, says the rest."""
-    axes = " against ".join(filter(None, [chart.y_label, chart.x_label]))
-    return f"Chart: {chart.title}" + (f" ({axes})" if axes and axes != chart.title else "")

@@ -6,14 +6,15 @@ from datetime import datetime
 from pipeline.report.cells import change_unit
 from pipeline.results import Interval, Variable
 from pipeline.results.charts import Chart, Layer, Role
+from pipeline.results.messages import Words, say
 
 
 def ranges_chart(
     name: str,
-    title: str,
-    caption: str,
+    title: Words,
+    caption: Words,
     response: Variable,
-    rows: Sequence[tuple[str, Interval, bool]],
+    rows: Sequence[tuple[Words, Interval, bool]],
 ) -> Chart:
     """A whisker for each (name, change in the response, is its direction clear)."""
     import numpy as np
@@ -22,7 +23,7 @@ def ranges_chart(
     ends = np.array([_ends(interval) for _, interval, _ in ordered], float)
     clear = np.array([is_clear for _, _, is_clear in ordered])
     layers = [Layer("hline", y=np.zeros(1), role="guide")]
-    kinds: dict[Role, str] = {"recommended": "Clear", "guide": "Direction in doubt"}
+    kinds: dict[Role, Words] = {"recommended": say("key.clear"), "guide": say("key.in_doubt")}
     for (role, label), chosen in zip(kinds.items(), (clear, ~clear), strict=True):
         if chosen.any():
             estimate, low, high = ends[chosen].T
@@ -31,10 +32,8 @@ def ranges_chart(
                 Layer("ranges", np.flatnonzero(chosen), estimate, role, legend, low, high)
             )
     names = tuple(name for name, _, _ in ordered)
-    y_label = f"Change in {response.label}"
-    return Chart(
-        name, title, caption, "", y_label, tuple(layers), names, y_unit=change_unit(response)
-    )
+    y_label, unit = say("key.change", response=response.label), change_unit(response)
+    return Chart(name, title, caption, "", y_label, tuple(layers), names, y_unit=unit)
 
 
 def path_layers(path: Sequence[tuple[datetime, Interval]], step: float) -> tuple[Layer, ...]:
@@ -46,7 +45,7 @@ def path_layers(path: Sequence[tuple[datetime, Interval]], step: float) -> tuple
     return (
         Layer("band", runs, low, "recommended", upper=high),
         Layer("line", runs, estimate, "recommended"),
-        Layer("points", runs[-1:], estimate[-1:], "recommended", "This run"),
+        Layer("points", runs[-1:], estimate[-1:], "recommended", say("key.this_run")),
     )
 
 

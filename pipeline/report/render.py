@@ -2,39 +2,25 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from urllib.parse import quote
-
-from markupsafe import Markup
+from importlib import import_module
+from types import ModuleType
 
 from pipeline.config.schema import Config
 from pipeline.errors import ConfigError, suggestion
+from pipeline.report import overview
 from pipeline.report.document import Page, charts_in
-from pipeline.report.index import index_page
-from pipeline.report.notice import with_failure
-from pipeline.report.overview import overview_headline, overview_page
-from pipeline.report.page import report_page, report_title, summary_text
+from pipeline.report.index import index_page as index_page
+from pipeline.report.notice import with_failure as with_failure
+from pipeline.report.page import report_page, summary, title_of
 from pipeline.report.search_path import user_files
-from pipeline.report.sections.answer import headline
-from pipeline.report.templating import ENTRY_POINTS, Format, Templates, data_address, templates
-from pipeline.report.wording import wording
+from pipeline.report.sections import answer
+from pipeline.report.templating import ENTRY_POINTS, Templates, templates
+from pipeline.report.wording import Wording, built_in, wording
+from pipeline.report.writers import Draft
 from pipeline.results import GroupDifference, Result
 from pipeline.results.charts import Chart, Charts
 from pipeline.results.runs import Changes, Group
 
-__all__ = [
-    "check_templates",
-    "headline",
-    "index_page",
-    "overview_files",
-    "overview_headline",
-    "report_files",
-    "report_title",
-    "summary_text",
-    "warm_up",
-    "with_failure",
-]
-
-FORMATS: dict[str, Format] = {"html": "html", "markdown": "md"}
 # The built-in `map`, or an executor's.
 MapFigures = Callable[[Callable[[Chart], bytes], list[Chart]], Iterable[bytes]]
 
@@ -66,8 +52,32 @@ def overview_files(
 ) -> dict[str, bytes]:
     if not config.formats:
         return {}
-    page = overview_page(config, groups, differences, made_at, gone)
+    page = overview.overview_page(config, groups, differences, made_at, gone)
     return _files(config, config.name, "overview.j2", page, map, groups=groups)
+
+
+def headline(result: Result, config: Config | None = None) -> str:
+    """Given the config, in its own sentences."""
+    return _wording(config).text(answer.headline(result))
+
+
+def overview_headline(
+    groups: Sequence[Group], differences: Sequence[GroupDifference], config: Config | None = None
+) -> str:
+    return _wording(config).text(overview.headline(groups, differences))
+
+
+def summary_text(config: Config, result: Result, changes: Changes | None) -> str:
+    """The first screen as plain text."""
+    return _wording(config).text(summary(config, result, changes))
+
+
+def report_title(config: Config, group: str | None = None) -> str:
+    """It needs neither data nor sound templates, so a report that failed has one too."""
+    try:
+        return _wording(config).text(title_of(config, group))
+    except ConfigError:
+        return wording().text(title_of(config, group))
 
 
 def check_templates(config: Config) -> None:
@@ -84,46 +94,42 @@ def check_templates(config: Config) -> None:
             ("templates",),
         )
     templates("html", files)
-    wording(files)
 
 
 def draw(chart: Chart) -> bytes:
-    from pipeline.report.figures.draw import svg
+    from pipeline.report.charts.draw import svg
 
     return svg(chart)
 
 
 def warm_up(config: Config | None = None) -> None:
-    """Pay for imports and fonts ahead of time and, given a config, for its templates."""
+    """Pay for imports and fonts ahead of time and, given a config, for templates and sentences."""
     if config:
-        _compiled(config, "report.j2")
+        _writers(config, "report.j2")
+        list(map(_wording(config).compile, built_in()))
     draw(Chart("warm-up", "", "", "x", "y", ()))
 
 
-def _compiled(config: Config, template: str) -> list[Templates]:
+def _writers(config: Config, template: str) -> list[tuple[ModuleType, Templates]]:
+    """The writer of each format asked for, with its templates compiled."""
     check_templates(config)
-    chosen = [templates(FORMATS[format], user_files(config)) for format in config.formats]
-    for each in chosen:
-        each.compile(template)
-    return chosen
+    writers = (import_module(f"pipeline.report.writers.{format}") for format in config.formats)
+    return [(w, templates(w.LAYOUT, user_files(config)).compile(template)) for w in writers]
 
 
 def _files(
     config: Config, stem: str, template: str, page: Page, map_figures: MapFigures, **values: object
 ) -> dict[str, bytes]:
+    page = _wording(config)(page)
     charts = list(charts_in(page.sections))
     drawing = map_figures(draw, charts)
-    chosen = _compiled(config, template)  # another process may be drawing meanwhile
+    writers = _writers(config, template)  # another process may be drawing meanwhile
     drawn = {chart.name: svg for chart, svg in zip(charts, drawing, strict=True)}
-
     files: dict[str, bytes] = {}
-    sections = {section.id: section for section in page.sections}
-    for each in chosen:
-        if each.format == "html":
-            images = {name: data_address(svg, "image/svg+xml") for name, svg in drawn.items()}
-        else:
-            images = {name: Markup(quote(f"figures/{name}.svg")) for name in drawn}
-            files |= {f"figures/{name}.svg": svg for name, svg in drawn.items()}
-        filled = each.fill(template, images, page=page, sections=sections, **values)
-        files[f"{stem}.{each.format}"] = filled.encode(errors="replace")
+    for writer, compiled in writers:
+        files |= writer.write(Draft(stem, page, drawn, compiled, template, values))
     return files
+
+
+def _wording(config: Config | None) -> Wording:
+    return wording(user_files(config) if config else ())

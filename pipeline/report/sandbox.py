@@ -3,15 +3,24 @@
 from pathlib import Path
 from typing import Any
 
+from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from pipeline import formatting
 from pipeline.errors import ConfigError
 
 ORIGINAL = "builtin/"
 MAX_USER_BYTES = 500_000  # of one file, which every page may have to carry
+FILTERS = ("number", "quantity", "amount", "percent", "p_value", "counted", "listed", "capital")
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
+    def __init__(self, **options: Any) -> None:
+        # Folding constants costs more than it saves in one rendering.
+        super().__init__(undefined=StrictUndefined, optimized=False, **options)
+        self.filters.update({name: getattr(formatting, name) for name in FILTERS})
+        self.filters["whole"] = "{:,}".format
+
     def join_path(self, template: str, parent: str) -> str:
         """A file that extends its own name means the built-in one."""
         return ORIGINAL + template if template == parent else template

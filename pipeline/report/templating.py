@@ -9,22 +9,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
-from jinja2 import (
-    FunctionLoader,
-    StrictUndefined,
-    TemplateNotFound,
-    TemplateSyntaxError,
-    nodes,
-    pass_eval_context,
-)
+from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, nodes, pass_eval_context
 from markupsafe import Markup
 
-from pipeline import __version__, formatting
+from pipeline import __version__
 from pipeline.errors import ConfigError, suggestion
 from pipeline.report import markdown
-from pipeline.report.document import described
 from pipeline.report.sandbox import ORIGINAL, Sandbox, mistake, read_user_file
 from pipeline.report.search_path import BUILT_IN, IMAGE_TYPES, SENTENCES
+from pipeline.report.wording import wording
 
 Format = Literal["html", "md"]
 LOGOS = tuple(f"logo{suffix}" for suffix in IMAGE_TYPES)
@@ -52,40 +45,34 @@ class Templates:
             loader=FunctionLoader(self._source),
             autoescape=True,
             finalize=_as_markdown if format == "md" else None,
-            undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
-            optimized=False,  # folding constants costs more than it saves in one rendering
         )
-        self.sandbox.globals.update(format=format, version=__version__, embed=self._embed)
-        self.sandbox.filters.update(
-            number=formatting.number,
-            quantity=formatting.quantity,
-            percent=formatting.percent,
-            p_value=formatting.p_value,
-            fenced=markdown.fenced,
-            described=described,
+        say = wording(list(self.paths.values())).say
+        self.sandbox.globals.update(format=format, version=__version__, embed=self._embed, say=say)
+        self.sandbox.filters["fenced"] = markdown.fenced
+        self.sandbox.filters["described"] = lambda c: say(
+            "page.chart", title=c.title, x=c.x_label, y=c.y_label
         )
         with self._blaming_the_user():
             for name in self.paths:
                 if name.endswith(".j2"):
                     self._check_blocks(name)
 
-    def compile(self, template: str) -> None:
+    def compile(self, template: str) -> "Templates":
         with self._blaming_the_user():
             for name in (template, f"layout.{self.format}.j2", f"parts.{self.format}.j2"):
                 self.sandbox.get_template(name)
+        return self
 
     def fill(self, template: str, images: Mapping[str, str], **values: object) -> str:
         """`images` gives the address of each chart, by its name."""
         with self._blaming_the_user():
-            parts = self.sandbox.get_template(f"parts.{self.format}.j2").make_module(
-                {"images": images}
-            )
+            parts = self.sandbox.get_template(f"parts.{self.format}.j2")
             styles = (self._text(name) for name in ("style.css", "custom.css") if self._has(name))
             return self.sandbox.get_template(template).render(
                 values,
-                ui=parts,
+                ui=parts.make_module({"images": images}),
                 stylesheet=Markup("\n".join(styles)),
                 logo=next((self._embed(name) for name in LOGOS if name in self.paths), ""),
             )

@@ -1,53 +1,60 @@
 """Turn messages into text, by the sentences in `templates/sentences/` and a user's own."""
 
 import dataclasses
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
-from jinja2 import StrictUndefined, Template, TemplateSyntaxError
+from jinja2 import TemplateSyntaxError
 
-from pipeline import formatting
 from pipeline.config.document import LOADER, read_document
 from pipeline.errors import ConfigError, suggestion
 from pipeline.report.sandbox import Sandbox, mistake, read_user_file
 from pipeline.report.search_path import SENTENCES, built_in_sentences
-from pipeline.results.messages import Message
+from pipeline.results.messages import Message, Words
 
 T = TypeVar("T")
-FILTERS = ("number", "quantity", "amount", "percent", "p_value", "counted", "listed", "capital")
+BARE_NAME = re.compile(r"{{ (\w+) }}")
 
 
 class Wording:
     def __init__(self, path: Path | None, content: bytes) -> None:
-        self._path, self._compiled = path, dict[str, Template]()
-        self._sandbox = Sandbox(undefined=StrictUndefined, optimized=False)
-        self._sandbox.filters.update({name: getattr(formatting, name) for name in FILTERS})
-        self._sandbox.globals["say"] = lambda code, **values: self(Message(code, values))
+        self._path, self._sandbox = path, Sandbox()
+        self._sandbox.globals["say"] = self.say
+        self._compiled: dict[str, Callable[[dict[str, Any]], str]] = {}
         self._lines: dict[str, int | None] = {}  # of the user's own sentences
-        self._sentences = built_in() | (self._read(content) if path else {})
+        if path:
+            self._read(content)
 
     def __call__(self, tree: T) -> T:
         """A copy of a result, a page or any part of one, with text for every message in it."""
         return self._worded(tree)
 
-    def text(self, words: Message | str) -> str:
+    def say(self, code: str, /, **values: Any) -> str:
+        return self.text(Message(code, values))
+
+    def text(self, words: Words) -> str:
         if isinstance(words, str):
             return words
-        code, sentence = words.code, self._sentences[words.code]
-        if "{" not in sentence:
-            return sentence
-        values = self._worded(words.values)
+        fill, values = self.compile(words.code), self._worded(words.values)
         try:
-            if code not in self._compiled:
-                self._compiled[code] = self._sandbox.from_string(sentence)
-            return self._compiled[code].render(values).strip()
+            return fill(values).strip()
         except Exception as error:  # a template can raise whatever Python can
-            if code not in self._lines:
+            if words.code not in self._lines:
                 raise
-            raise mistake(self._path, self._lines[code], str(error)) from error
+            raise mistake(self._path, self._lines[words.code], str(error)) from error
+
+    def compile(self, code: str) -> Callable[[dict[str, Any]], str]:
+        if code not in self._compiled:
+            sentence = built_in()[code]
+            # Jinja takes a millisecond to compile one, and most only have names to fill in.
+            plain = "{" not in BARE_NAME.sub("", sentence)
+            fill = BARE_NAME.sub(r"{\1}", sentence).format_map
+            self._compiled[code] = fill if plain else self._sandbox.from_string(sentence).render
+        return self._compiled[code]
 
     def _worded(self, tree: Any) -> Any:
         if tree is None or isinstance(tree, str | float | int):
@@ -63,14 +70,13 @@ class Wording:
             return type(tree)(**{name: self._worded(getattr(tree, name)) for name in names})
         return tree
 
-    def _read(self, content: bytes) -> dict[str, str]:
+    def _read(self, content: bytes) -> None:
         try:
             document = read_document(content)
         except ConfigError as error:
             raise mistake(self._path, getattr(error, "line", None), error.message) from None
         if not isinstance(document.value, dict):
             raise mistake(self._path, None, "write one `code: sentence` on each line")
-        own = {}
         for code, sentence in document.value.items():
             line = self._lines[code] = document.line((code,))
             if code not in built_in():
@@ -79,11 +85,9 @@ class Wording:
             if not isinstance(sentence, str):
                 raise mistake(self._path, line, "put the sentence in quotes")
             try:
-                self._sandbox.parse(sentence)
+                self._compiled[code] = self._sandbox.from_string(sentence).render
             except TemplateSyntaxError as error:
                 raise mistake(self._path, line, str(error.message)) from error
-            own[code] = sentence
-        return own
 
 
 @cache

@@ -3,6 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.report.helpers import awkward
+
 QUIET = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -10,6 +12,16 @@ QUIET = (
     "--no-pings",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 )
+
+
+@pytest.fixture
+def styled(tmp_path):
+    def render(files):
+        for name, content in files.items():
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return awkward("plain").render(templates=str(tmp_path))
+
+    return render
 
 
 # Playwright keeps an event loop running, so it must stop before other modules' tests start.

@@ -1,6 +1,6 @@
 """Real reports, made from the example configs or from small tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from datetime import UTC, datetime
 from functools import cache, cached_property
 from html.parser import HTMLParser
@@ -17,10 +17,12 @@ from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.data.groups import split
 from pipeline.data.load import load
+from pipeline.report.page import report_page
 from pipeline.report.render import overview_files, report_files
 from pipeline.report.wording import wording
 from pipeline.results import Result
 from pipeline.results.charts import Charts
+from pipeline.results.messages import Message
 from pipeline.results.runs import Group
 
 ROOT = Path(__file__).parents[2]
@@ -39,6 +41,11 @@ class Report:
         config = self.config.model_copy(update=keys)
         return report_files(config, self.result, self.charts, NOW, changes, "page")
 
+    def said(self, section, **keys):
+        config = self.config.model_copy(update=keys)
+        page = report_page(config, self.result, self.charts, NOW, None, None)
+        return messages_in([each for each in page.sections if each.id == section])
+
     @cached_property
     def files(self):
         return self.render()
@@ -50,6 +57,16 @@ class Report:
     @property
     def answer(self):
         return self.text.split("The answer", 1)[1].split("Can the effects be trusted?")[0]
+
+
+def messages_in(tree):
+    """The values of each message, by its code; of a code said twice, the last."""
+    found = {tree.code: tree.values} if isinstance(tree, Message) else {}
+    inner = vars(tree) if is_dataclass(tree) else tree
+    inner = list(inner.values()) if isinstance(inner, dict) else inner
+    for each in inner if isinstance(inner, list | tuple) else ():
+        found |= messages_in(each)
+    return found
 
 
 def report_of(config, table=None):

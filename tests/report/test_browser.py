@@ -9,6 +9,7 @@ from pipeline.report.render import index_page, with_failure
 from pipeline.results.runs import Failure, IndexEntry
 from tests.report.helpers import EXAMPLES, HOSTILE, NOW, Reader, files_of
 
+pytestmark = pytest.mark.slow
 PHONE, DESKTOP = {"width": 375, "height": 667}, {"width": 1440, "height": 900}
 FAILURE = Failure(NOW + timedelta(days=1), "cannot read " + "folder/" * 30, NOW)
 OPEN_ALL = "document.querySelectorAll('details').forEach(each => each.open = true)"

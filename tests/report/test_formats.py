@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pipeline import formatting
-from pipeline.report.change import Change
+from pipeline.report.effect_size import EffectSize
+from pipeline.report.wording import wording
 from pipeline.results import Interval, Variable
 
 
@@ -15,6 +16,8 @@ from pipeline.results import Interval, Variable
         (formatting.quantity(96.83, "$"), "$96.83"),
         (formatting.quantity(1.5, "$ billion"), "$1.5 billion"),
         (formatting.listed("abc", joint="or"), "a, b or c"),
+        (formatting.listed([1, 2], total=9), "1, 2 and 7 more"),
+        (formatting.listed("abcde", 3), "a, b and 3 more"),
         (formatting.precise(183456.7), "183,457"),
         (formatting.precise(0.0421349), "0.04213"),
         (formatting.decimals(-0.001), "0.00"),
@@ -54,10 +57,11 @@ def test_written_as_people_write(written, expected):
     ],
 )
 def test_a_change_has_the_digits_that_its_range_supports(interval, unit, words):
-    change = Change(Interval(*interval), Variable("y", "y", unit))
-    assert change.move() + change.likely() == words
+    change = EffectSize(Interval(*interval), Variable("y", "y", unit))
+    move, likely = wording()((change.move(), change.likely()))
+    assert (f"{move} ({likely})" if likely else move) == words
 
 
 def test_a_change_in_per_cent():
-    change = Change(Interval(4.712, 4.503, 4.921), Variable("y", "y", "$"), relative=True)
-    assert change.signed_with_range() == "+4.7% (+4.5% to +4.9%)"
+    change = EffectSize(Interval(4.712, 4.503, 4.921), Variable("y", "y", "$"), relative=True)
+    assert wording()(change.signed_with_range()) == "+4.7% (+4.5% to +4.9%)"

@@ -2,9 +2,22 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+import pytest
 
+from pipeline.analysis.groups import compare_groups
+from pipeline.report.overview import overview_page
 from pipeline.results.runs import Group
-from tests.report.helpers import Reader, awkward, example, from_frame, grouped, overview, visible
+from tests.report.helpers import (
+    NOW,
+    Reader,
+    awkward,
+    example,
+    from_frame,
+    grouped,
+    messages_in,
+    overview,
+    visible,
+)
 
 
 @cache
@@ -19,6 +32,12 @@ def text_of(reports, extra=()):
     return visible(overview(config, reports, extra)["page.html"])
 
 
+def said_of(reports, extra=()):
+    groups = [Group(value, None, each.result, None) for value, each in reports.items()]
+    differences = compare_groups([group.result for group in groups])
+    return messages_in(overview_page(sloping(2).config, [*groups, *extra], differences, NOW, ()))
+
+
 def test_groups_that_differ():
     text = text_of({"North": sloping(2), "South": sloping(-3)})
     assert "The link between x and y differs between the 2 groups." in text
@@ -26,24 +45,25 @@ def test_groups_that_differ():
 
 
 def test_groups_that_are_alike_are_put_on_one_step():
-    text = text_of({"A": sloping(2), "B": sloping(2), "Wide": sloping(2, scale=10)})
-    assert "does not clearly differ between the 3 groups" in text
-    assert "x (+10)" in text
+    reports = {"A": sloping(2), "B": sloping(2), "Wide": sloping(2, scale=10)}
+    said, text = said_of(reports), text_of(reports)
+    assert "overview.alike" in said
+    assert said["overview.change"]["step"] == "+10"
     assert "Wide 60 +20.0" in text or "Wide 60 +19.9" in text
 
 
 def test_a_failed_group_is_named_in_the_answer_with_its_reason_below():
     failed = Group("West", None, None, "y never varies")
-    text = text_of({"North": sloping(2)}, [failed])
-    assert "cannot be compared" in text
-    assert "There is no current report for West." in text
-    assert "y never varies" in text
+    said = said_of({"North": sloping(2)}, [failed])
+    assert "overview.too_few_groups" in said
+    assert said["overview.missing"] == {"groups": ["West"]}
+    assert "y never varies" in text_of({"North": sloping(2)}, [failed])
 
 
 def test_no_group_at_all_has_a_result():
-    text = text_of({}, [Group("West", None, None, "y never varies")])
-    assert "No group has a current report." in text
-    assert "trusted" not in text
+    said = said_of({}, [Group("West", None, None, "y never varies")])
+    assert "overview.no_reports" in said
+    assert "trust.question.effects" not in said
 
 
 def test_each_level_of_a_category_is_named_in_the_comparison():
@@ -51,11 +71,13 @@ def test_each_level_of_a_category_is_named_in_the_comparison():
     assert "pool: yes Not clearly 2" in text
 
 
+@pytest.mark.slow
 def test_the_head_gives_the_period_of_all_the_groups():
-    text = text_of({"A": example("flu"), "B": awkward("seasonal")})
-    assert "Data from January 2000 to December 2024" in text
+    said = said_of({"A": example("flu"), "B": awkward("seasonal")})
+    assert said["page.span"] == {"first": "January 2000", "last": "December 2024"}
 
 
+@pytest.mark.slow
 def test_anscombe_links_to_every_set_and_quotes_no_slope_for_the_fourth():
     page = overview(*grouped("anscombe"))["page.html"]
     links = {attributes["href"] for tag, attributes in Reader(page).tags if tag == "a"}

@@ -32,6 +32,7 @@ def figure_texts(files):
     return [text.text for svg in svgs for text in svg.findall(".//{*}text")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 def test_nothing_is_machine_written_or_empty(name):
     files = files_of(name)
@@ -42,6 +43,7 @@ def test_nothing_is_machine_written_or_empty(name):
     assert len(files["page.html"]) < (1e6 if name in EXAMPLES else 3e6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 def test_the_markdown_says_the_same_and_its_figures_exist(name):
     files = files_of(name)
@@ -53,6 +55,7 @@ def test_the_markdown_says_the_same_and_its_figures_exist(name):
     assert len(images) == sum(tag == "img" for tag, _ in page.tags)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 def test_links_within_the_page_lead_somewhere(name):
     tags = [attributes for _, attributes in Reader(files_of(name)["page.html"]).tags]
@@ -107,6 +110,7 @@ def test_only_the_formats_asked_for_are_made(formats, suffixes):
     assert {name.split(".")[-1] for name in awkward("exact").render(formats=formats)} == suffixes
 
 
+@pytest.mark.slow
 def test_another_process_draws_the_same_bytes():
     flu = example("flu")
     with ProcessPoolExecutor(1, get_context("spawn"), warm_up) as pool:

@@ -11,16 +11,6 @@ EXTENDS = '{% extends "report.j2" %}\n'
 MANUAL = (ROOT / "docs" / "templates.md").read_text(encoding="utf-8")
 
 
-@pytest.fixture
-def styled(tmp_path):
-    def render(files):
-        for name, content in files.items():
-            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return awkward("plain").render(templates=str(tmp_path))
-
-    return render
-
-
 def from_the_manual(language):
     return re.search(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
 

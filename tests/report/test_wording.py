@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from pipeline.report.render import headline, summary_text
+from pipeline.report.render import summary_text
 from pipeline.results import Interval, Reason
 from pipeline.results.runs import Changes, EffectMove, Flip, ScoredPrediction
 from tests.report.helpers import AWKWARD, NOW, Report, awkward, example, grouped, visible
@@ -48,40 +48,41 @@ def test_the_answer(name, pattern):
     assert re.search(pattern, awkward(name).answer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AWKWARD)
 def test_nothing_is_said_to_cause_anything(name):
     text = re.sub("root cause", "", awkward(name).text)
     assert not re.search(r"\b(causes?|caused|leads to|drives)\b", text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["gdp_sp500", "chevron"])
 def test_series_that_trend_are_called_no_finding_in_the_answer_itself(name):
-    assert re.search("(?=.*merely trend together)(?=.*no finding)", example(name).answer.lower())
+    assert {"headline.shared_trend", "lead.no_finding"} & set(example(name).said("answer"))
 
 
 def test_a_link_that_the_season_absorbs_is_neither_claimed_nor_denied():
-    answer = awkward("seasonal").answer
-    assert "appears to go with a fall in y, but that may only be the season." in answer
-    assert "no clear link remains" in answer
+    said = awkward("seasonal").said("answer")
+    assert {"headline.season", "headline.appears", "lead.lost_to_season"} <= set(said)
+    assert not said["claim.number"]["up"]
 
 
 def test_one_row_that_decides_the_slope_gives_no_figure():
     fourth = grouped("anscombe")[1]["IV"]
-    assert "cannot show reliably" in fourth.answer
+    assert "headline.unreliable" in fourth.said("answer")
     assert not re.search(r"\d", fourth.answer)
 
 
 def test_a_withheld_effect_is_quoted_nowhere_in_the_answer_or_the_effects():
     report = with_effect(awkward("plain"), claim="withheld", caveat="It rests on one row.")
-    opening = report.text.split("The equation")[0]
-    assert "a rise" not in opening
-    assert "No figure is given for x. It rests on one row." in opening
+    said = report.said("answer") | report.said("effects")
+    assert not {"size.rise", "claim.number", "effects.table"} & set(said)
+    assert said["link.withheld"] == {"names": ["x"], "caveat": "It rests on one row."}
 
 
 def test_a_caveat_softens_the_headline_and_is_said_once():
     report = with_effect(awkward("plain"), caveat="It may stand in for the season.")
-    assert headline(report.result) == "A rise in x appears to go with a rise in y."
-    assert "Take care over x. It may stand in for the season." in report.answer
+    assert {"headline.appears", "link.caveat"} <= set(report.said("answer"))
     assert report.text.count("It may stand in for the season.") == 1
 
 
@@ -89,20 +90,20 @@ def test_one_clear_effect_in_a_model_no_better_than_chance_is_softened():
     report = awkward("interaction")
     model = report.result.recommended
     result = replace(report.result, recommended=replace(model, fit=replace(model.fit, f_p=0.3)))
-    assert "appears to go" in headline(result)
-    assert "fluke" in Report(report.config, result, report.charts).answer
+    said = Report(report.config, result, report.charts).said("answer")
+    assert {"headline.appears", "lead.fluke"} <= set(said)
 
 
 def test_an_unsound_verdict_silences_even_a_clear_effect():
     report = with_verdict(awkward("plain"), "unsound", Reason("unsound", "It is broken."))
-    assert "a rise" not in report.answer
-    assert "do not act on them" in report.text
+    assert not {"size.rise", "claim.number"} & set(report.said("answer"))
+    assert "effects.unsound" in report.said("effects")
 
 
 def test_after_a_break_the_figure_is_dated():
     now = awkward("plain").result.recommended.effects[0].per_step
     parts = {"before 2020-03": Interval(7, 6, 8), "from 2020-03": now}
-    report = with_effect(awkward("plain"), parts=parts)
+    report = with_effect(awkward("plain"), parts=parts, since="2020-03")
     assert "in y from 2020-03 (likely" in report.answer
     assert "a rise of 7.0 before 2020-03" in report.text
 
@@ -116,10 +117,9 @@ def test_every_reason_reaches_the_page_and_the_mail():
 
 def test_an_accepted_fault_is_shown_without_the_alarm():
     report = awkward("untreated")
-    text = visible(report.render(accept=("linearity",))["page.html"])
-    assert "Fails, accepted" in text
-    assert "known and accepted" in text
-    assert "accepted" not in report.text
+    for section, code in (("checks", "checks.accepted"), ("answer", "trust.accepted")):
+        assert code in report.said(section, accept=("linearity",))
+        assert code not in report.said(section)
 
 
 def test_flu_says_that_eleven_fitted_counts_are_negative():
@@ -132,6 +132,7 @@ def test_the_appendix_gives_rs_figures_for_flu():
         assert figure in appendix
 
 
+@pytest.mark.slow
 def test_the_head_gives_the_date_the_period_and_the_rows():
     assert (
         "Made 5 March 2024, 06:30 UTC Data from October 2015 to September 2019"

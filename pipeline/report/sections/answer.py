@@ -3,67 +3,47 @@
 from collections.abc import Sequence
 
 from pipeline.config.schema import Config
-from pipeline.formatting import listed
-from pipeline.report.document import Part, Text, Trust, badge, figures
-from pipeline.report.phrases import (
-    by_predictor,
-    caveat_sentence,
-    has_several_predictors,
-    is_calendar,
-    is_clear,
-    link_sentence,
-    reverses,
-    rise_in,
-    shows_link,
-    stated,
-)
+from pipeline.report import phrases
+from pipeline.report.document import Part, Text, Trust, badge, figures, together
+from pipeline.report.phrases import by_predictor, caveat_sentence, link_sentence, shows_link, stated
 from pipeline.results import Effect, Level, Reason, Result
 from pipeline.results.charts import Charts
+from pipeline.results.messages import Words, say
 
-TRUST = {"sound": "Yes", "caution": "With caution", "unsound": "No"}
 CALENDAR_REMEDIES = {"season", "trend", "shift"}
-NO_FINDING = "Over the whole period the series merely trend together, which is no finding."
+NO_FINDING = say("lead.no_finding")
 MOST_OPEN_REASONS = 2  # more would push the second verdict off a phone's first screen
 
 
 def answer(config: Config, result: Result, charts: Charts) -> list[Part]:
-    words = " ".join(sentences(result))
-    return [
-        Text(headline(result), "headline"),
-        *([Text(words, "lead")] if words else []),
-        *verdicts(config, result),
-        *figures([charts.main]),
-    ]
+    said = opening(headline(result), sentences(result))
+    return [*said, *verdicts(config, result), *figures([charts.main])]
 
 
-def headline(result: Result) -> str:
-    response = result.data.response.label
-    labels = [each.label for each in result.data.predictors]
+def opening(headline: Words, lead: Sequence[Words]) -> list[Part]:
+    return [Text(headline, "headline"), *([Text(together(*lead), "lead")] if lead else [])]
+
+
+def headline(result: Result) -> Words:
+    response, labels = result.data.response.label, [each.label for each in result.data.predictors]
     if top := headline_effects(result):
-        return _finding(top, result)
+        sure = result.verdict.effects == "sound" and not any(each.caveat for each in top)
+        return _sentence(_claim(top, result, sure and _beats_chance(result)), result)
     if too_few_rows(result):
-        return f"There are too few rows to say what goes with {response}."
+        return say("headline.too_few_rows", response=response)
     if result.recommended.fit.exact and not _nothing_stated(result):
-        return f"An exact formula ties {response} to {listed(labels, 3) or 'its predictors'}."
+        return say("headline.exact", response=response, predictors=labels)
     if _only_together(result):
-        claim = (
-            f"the predictors together appear to go with {response}, but no single one stands out"
-        )
-        return _sentence(claim, result)
-    if _merely_trend(result):
-        others = labels[0] if len(labels) == 1 else "the predictors"
-        return f"No finding: {response} and {others} merely trend together."
+        return _sentence(say("headline.together", response=response), result)
+    if result.diagnosis.shared_trend:
+        return say("headline.shared_trend", response=response, predictors=labels)
     if _nothing_stated(result):
-        return f"These data cannot show reliably what goes with {response}."
+        return say("headline.unreliable", response=response)
     if (lost := _lost_link(result)) and "season" in result.recommended.remedies:
-        claim = _claim([lost], result, sure=False)
-        return _sentence(f"{claim}, but that may only be the season", result)
+        return _sentence(say("headline.season", claim=_claim([lost], result, sure=False)), result)
     unclear = [group[0].label for group in by_predictor(stated(result))]
-    others = listed(unclear, joint="or")
-    if len(unclear) > 2:
-        judged = len(unclear) < len(by_predictor(result.recommended.effects))
-        others = f"any of the {len(unclear)} predictors" + (" that can be judged" if judged else "")
-    return f"The data show no clear link between {response} and {others}."
+    total = len(by_predictor(result.recommended.effects))
+    return say("headline.no_link", response=response, predictors=unclear, total=total)
 
 
 def headline_effects(result: Result) -> list[Effect]:
@@ -74,12 +54,10 @@ def headline_effects(result: Result) -> list[Effect]:
     return next(iter(_linked(result)), [])
 
 
-def sentences(result: Result) -> list[str]:
+def sentences(result: Result) -> list[Words]:
     """What follows the headline, short of anything that the verdict's reasons say."""
-    told = {reason.text for reason in result.verdict.effects_reasons}
     top = headline_effects(result)
-    said = _on_a_finding(top, result) if top else _on_no_finding(result)
-    return [sentence for sentence in said if sentence and sentence not in told]
+    return list(filter(None, _on_a_finding(top, result) if top else _on_no_finding(result)))
 
 
 def verdicts(config: Config, result: Result) -> list[Trust]:
@@ -88,18 +66,16 @@ def verdicts(config: Config, result: Result) -> list[Trust]:
     on_predictions = _texts(verdict.predictions_reasons, config)
     own = [text for text in on_predictions if text not in on_effects]
     if on_predictions[0] in on_effects:
-        own.insert(0, "The doubt above applies here too." if own else "For the same reason.")
-    return [
-        trust("effects", verdict.effects, on_effects),
-        trust("predictions", verdict.predictions, own),
-    ]
+        own.insert(0, say("trust.same_doubt" if own else "trust.same_reason"))
+    effects = trust("effects", verdict.effects, on_effects)
+    return [effects, trust("predictions", verdict.predictions, own)]
 
 
-def trust(subject: str, level: Level, reasons: Sequence[str], words: str = "") -> Trust:
+def trust(subject: str, level: Level, reasons: Sequence[Words], words: Words = "") -> Trust:
     # One more reason takes no more room than the line that would fold it away.
     shown = len(reasons) if len(reasons) <= MOST_OPEN_REASONS + 1 else MOST_OPEN_REASONS
-    mark = badge(level, words or TRUST[level])
-    return Trust(f"Can the {subject} be trusted?", mark, reasons[:shown], reasons[shown:])
+    mark = badge(level, words or say(f"trust.answer.{level}"))
+    return Trust(say(f"trust.question.{subject}"), mark, reasons[:shown], reasons[shown:])
 
 
 def too_few_rows(result: Result) -> bool:
@@ -107,38 +83,27 @@ def too_few_rows(result: Result) -> bool:
     return worst.level == "unsound" and worst.assumption == "sample_size"
 
 
-def _texts(reasons: Sequence[Reason], config: Config) -> list[str]:
-    accepted = " This is known and accepted."
-    return [each.text + (accepted if each.assumption in config.accept else "") for each in reasons]
+def _texts(reasons: Sequence[Reason], config: Config) -> list[Words]:
+    accepted = say("trust.accepted")
+    return [together(r.text, accepted if r.assumption in config.accept else "") for r in reasons]
 
 
 def _nothing_stated(result: Result) -> bool:
     return result.verdict.effects == "unsound" or not stated(result)
 
 
-def _merely_trend(result: Result) -> bool:
-    return result.diagnosis.shared_trend
-
-
 def _linked(result: Result) -> list[list[Effect]]:
     return list(filter(shows_link, by_predictor(stated(result))))
 
 
-def _is_plain(group: list[Effect]) -> bool:
-    """Whether a link can be named in passing, without a caveat."""
-    return shows_link([effect for effect in group if not effect.caveat])
-
-
-def _apart_from_trend(result: Result) -> str:
-    if result.recommended.differences:
-        return f"from one {result.data.period} to the next"
-    return "with the trend taken out"
+def _apart_from_trend(result: Result) -> Words:
+    code = "headline.short_run" if result.recommended.differences else "headline.detrended"
+    return say(code, period=result.data.period)
 
 
 def _beats_chance(result: Result) -> bool:
     """Whether the model as a whole explains more than chance would."""
-    p = result.recommended.fit.f_p
-    return p is None or p < 1 - result.confidence
+    return (result.recommended.fit.f_p or 0) < 1 - result.confidence
 
 
 def _only_together(result: Result) -> bool:
@@ -154,66 +119,51 @@ def _lost_link(result: Result) -> Effect | None:
     """A link that is clear in the declared model, as in its picture, but not after the remedies."""
     declared = {effect.predictor: effect for effect in result.declared.effects}
     before = (declared.get(effect.predictor) for effect in stated(result))
-    return next((effect for effect in before if effect and is_clear(effect)), None)
+    return next((effect for effect in before if effect and phrases.is_clear(effect)), None)
 
 
-def _finding(top: list[Effect], result: Result) -> str:
-    sure = result.verdict.effects == "sound" and not any(each.caveat for each in top)
-    return _sentence(_claim(top, result, sure and _beats_chance(result)), result)
+def _sentence(claim: Words, result: Result) -> Words:
+    short_run = result.diagnosis.shared_trend or result.recommended.differences
+    return say("headline.sentence", claim=claim, scope=short_run and _apart_from_trend(result))
 
 
-def _sentence(claim: str, result: Result) -> str:
-    short_run = _merely_trend(result) or result.recommended.differences
-    words = f"{_apart_from_trend(result)}, {claim}" if short_run else claim
-    return f"{words[0].upper()}{words[1:]}."
+def _claim(top: list[Effect], result: Result, sure: bool) -> Words:
+    effect = top[0]
+    kind = "reverses" if phrases.reverses(effect) else phrases.kind_of(effect, result)
+    if kind == "number" and phrases.variable_of(effect, result).is_year:
+        kind = "year"
+    names = {"label": effect.label, "level": effect.level, "response": result.data.response.label}
+    said = {"goes": say("headline.goes" if sure else "headline.appears"), "sure": sure, **names}
+    return say(f"claim.{'category' if top[1:] else kind}", up=effect.claim == "higher", **said)
 
 
-def _claim(top: list[Effect], result: Result, sure: bool) -> str:
-    effect, response = top[0], result.data.response.label
-    goes = "goes" if sure else "appears to go"
-    if len(top) > 1:
-        return f"a difference in {effect.label} {goes} with a difference in {response}"
-    if reverses(effect):
-        changes = "changes" if sure else "appears to change"
-        return f"the link between {effect.label} and {response} {changes} direction"
-    if effect.level is not None:
-        return f"for {effect.label}, “{effect.level}” {goes} with {effect.claim} {response}"
-    move = "rise" if effect.claim == "higher" else "fall"
-    return f"{rise_in(effect, result)} {goes} with a {move} in {response}"
-
-
-def _on_a_finding(top: list[Effect], result: Result) -> list[str | None]:
-    tail = ", other things equal" if has_several_predictors(result) else ""
-    said = [link_sentence(top, result, tail), caveat_sentence(top)]
-    if _merely_trend(result):
-        said.append(None if is_calendar(top[0], result) else NO_FINDING)
-    elif has_several_predictors(result) and not _beats_chance(result):
-        said.append("It may be a fluke: taken together, the predictors do no better than chance.")
-    elif others := [group[0].label for group in _linked(result)[1:] if _is_plain(group)]:
-        links = "are also links" if others[1:] else "is also a link"
-        said.append(f"There {links} with {listed(others, 4)}.")
+def _on_a_finding(top: list[Effect], result: Result) -> list[Words | None]:
+    several = phrases.has_several_predictors(result)
+    said = [link_sentence(top, result, several), caveat_sentence(top, result)]
+    # Only a link that needs no caveat can be named in passing.
+    plain = (each for each in _linked(result)[1:] if shows_link([e for e in each if not e.caveat]))
+    if result.diagnosis.shared_trend:
+        said.append(None if phrases.kind_of(top[0], result) in ("trend", "step") else NO_FINDING)
+    elif several and not _beats_chance(result):
+        said.append(say("lead.fluke"))
+    elif others := [group[0].label for group in plain]:
+        said.append(say("lead.other_links", labels=others))
     return said
 
 
-def _on_no_finding(result: Result) -> list[str | None]:
+def _on_no_finding(result: Result) -> list[Words | None]:
     if _only_together(result):
-        why = "They move so closely in step that these rows cannot tell which of them matters."
-        return [why, NO_FINDING if _merely_trend(result) else None]
-    if _merely_trend(result) and not too_few_rows(result):
-        drift = "Series that drift over time look closely linked even when they are unrelated."
-        if _nothing_stated(result) or _linked(result):
-            return [drift]
-        return [drift, f"Compared {_apart_from_trend(result)}, they show no clear link."]
+        return [say("lead.in_step"), NO_FINDING if result.diagnosis.shared_trend else None]
+    if result.diagnosis.shared_trend and not too_few_rows(result):
+        apart = say("lead.no_link_apart", scope=_apart_from_trend(result))
+        return [say("lead.drift"), None if _nothing_stated(result) or _linked(result) else apart]
     if _nothing_stated(result):
-        return ["Do not take this as evidence for a link, or against one."]
+        return [say("lead.no_evidence")]
     if result.recommended.fit.exact:
         return []
-    groups = by_predictor(stated(result))
-    only = groups[0] if len(groups) == 1 else []
-    said = [link_sentence(only, result), caveat_sentence(only)] if only else []
+    only, *others = by_predictor(stated(result))
+    said = [] if others else [link_sentence(only, result), caveat_sentence(only, result)]
     if not (lost := _lost_link(result)):
-        return [*said, "A link may still exist; these rows do not show one."]
-    if "season" in result.recommended.remedies:
-        return ["Once the season is allowed for, no clear link remains.", *said]
-    opening = f"The link with {lost.label} looks clear only until the model's faults are treated."
-    return [opening, *said]
+        return [*said, say("lead.may_exist")]
+    seasonal = "season" in result.recommended.remedies
+    return [say("lead.lost_to_season" if seasonal else "lead.lost", label=lost.label), *said]

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from pipeline.formatting import counted, day, day_and_time, listed
 from pipeline.report.cells import change_unit, measured
-from pipeline.report.change import Change
 from pipeline.report.document import (
     Cell,
-    Column,
+    ColumnHead,
     Part,
     badge,
     bullets,
@@ -19,9 +18,11 @@ from pipeline.report.document import (
     table,
     text,
 )
+from pipeline.report.effect_size import EffectSize
 from pipeline.report.own_charts import path_layers
 from pipeline.report.phrases import name_of, ranked, step_cell
 from pipeline.report.sections.predictions import likely_range
+from pipeline.report.wording import wording
 from pipeline.results import Result
 from pipeline.results.charts import Chart
 from pipeline.results.runs import Changes, EffectMove, Flip
@@ -86,12 +87,12 @@ def _flip(flip: Flip, result: Result) -> str:
 
 def _move(move: EffectMove, result: Result) -> str:
     effect = next(e for e in result.recommended.effects if e.predictor == move.predictor)
-    opening = f"The link with {name_of(effect)}"
+    opening = f"The link with {wording()(name_of(effect))}"
     if effect.claim == "withheld":
         return f"{opening} moved by more than noise, and is now withheld."
-    change = Change.scaled(move.now, effect.step, result.data.response)
+    change = EffectSize.scaled(move.now, effect.step, result.data.response)
     before, now = change.signed(effect.step * move.before.estimate), change.signed()
-    step = step_cell(effect, result)
+    step = wording()(step_cell(effect, result))
     return f"{opening} ({step}) moved from {before} to {now}, which is more than noise."
 
 
@@ -100,9 +101,10 @@ def _paths(result: Result, changes: Changes) -> Iterator[Chart]:
     for at, effect in enumerate(ranked(result), 1):
         path = changes.paths.get(effect.predictor, ())
         if len(path) > 1 and effect.claim != "withheld":
+            name, step = wording()((name_of(effect), step_cell(effect, result)))
             yield Chart(
                 f"runs-{at}",
-                f"The link with {name_of(effect)} ({step_cell(effect, result)}), run by run",
+                f"The link with {name} ({step}), run by run",
                 f"The estimate and its likely range in {len(path):,} runs since {day(path[0][0])}. "
                 "A steady effect stays within its earlier ranges.",
                 "Run",
@@ -131,11 +133,11 @@ def _scores(result: Result, changes: Changes) -> list[Part]:
         for each in changes.scored
     ]
     columns = [
-        Column("Row"),
+        ColumnHead("Row"),
         *numbers("Actual", "Predicted"),
         *ranges("Likely range"),
-        Column("Result"),
-        Column("Predicted on"),
+        ColumnHead("Result"),
+        ColumnHead("Predicted on"),
     ]
     score = f"{sum(judged):,} of {len(judged):,} fell inside the likely range."
     return [

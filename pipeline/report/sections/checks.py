@@ -3,109 +3,84 @@
 from dataclasses import replace
 
 from pipeline.config.schema import Config
+from pipeline.report import document as doc
 from pipeline.report.cells import figure, p_cell
-from pipeline.report.document import (
-    Badge,
-    Card,
-    Column,
-    Part,
-    Text,
-    badge,
-    details,
-    figures,
-    linked,
-    note,
-    numbers,
-    table,
-    text,
-)
+from pipeline.report.document import Badge, Part
 from pipeline.results import Finding, Result
-from pipeline.results.charts import Charts
+from pipeline.results.charts import Chart, Charts
+from pipeline.results.messages import Words, say
 
 WORST_FIRST = ("fail", "caution", "pass", "skipped")
 TROUBLE = {"fail", "caution"}
 
 
 def checks(config: Config, result: Result, charts: Charts) -> list[Part]:
-    findings, causes = result.declared.assumptions, result.diagnosis.causes
-    order = sorted(
-        findings, key=lambda id: (id not in causes, WORST_FIRST.index(findings[id].status))
-    )
-    run = [id for id in order if findings[id].status != "skipped"]
-    glance = (
-        [
-            linked(findings[id].title, f"#check-{id}" if id in run else None),
-            _with_role(status_badge(id, findings[id], config), id, result),
-        ]
-        for id in order
-    )
-    skipped: dict[str, list[str]] = {}
+    found, causes = result.declared.assumptions, result.diagnosis.causes
+    order = sorted(found, key=lambda id: (id not in causes, WORST_FIRST.index(found[id].status)))
+    run = [id for id in order if found[id].status != "skipped"]
+    titles = [doc.linked(found[id].title, f"#check-{id}" if id in run else None) for id in order]
+    badges = [_with_role(status_badge(id, found[id], config), id, result) for id in order]
+    glance = zip(titles, badges, strict=True)
+    skipped: dict[Words, list[Words]] = {}
     for id in order[len(run) :]:
-        skipped.setdefault(findings[id].reason, []).append(findings[id].title)
+        skipped.setdefault(found[id].reason, []).append(found[id].title)
     return [
-        *text(
-            "A regression rests on assumptions. These checks put them to the model as declared"
-            + (", before any remedy." if result.recommended.remedies else "."),
-        ),
-        *table("The checks at a glance", [Column("Check"), Column("Result")], glance),
-        *(Text(reason, "note", f"{'; '.join(titles)}.") for reason, titles in skipped.items()),
+        *doc.text(say("checks.introduction", treated=bool(result.recommended.remedies))),
+        *doc.table(say("checks.glance"), doc.columns("check result"), glance),
+        *(doc.Text(why, "note", say("checks.skipped", titles=t)) for why, t in skipped.items()),
         *(_card(id, config, result, charts) for id in run),
     ]
 
 
 def status_badge(id: str, finding: Finding, config: Config) -> Badge:
-    usual = badge(finding.status)
+    usual = doc.badge(finding.status)
     if id in config.accept and finding.status in TROUBLE:
-        return badge("accepted", f"{usual.text}, accepted")
+        return doc.badge("accepted", say("checks.accepted", status=usual.text))
     return usual
 
 
-def tests_table(caption: str, findings: list[Finding]) -> list[Part]:
-    rows = (
-        [test.label, figure(test.statistic), p_cell(test.p), test.note]
-        for finding in findings
-        for test in finding.tests.values()
-    )
-    return table(
-        caption, [Column("Test"), *numbers("Statistic", "p"), Column("Note", "prose")], rows
-    )
+def tests_table(caption: Words, findings: list[Finding]) -> list[Part]:
+    tests = (test for finding in findings for test in finding.tests.values())
+    rows = ([test.label, figure(test.statistic), p_cell(test.p), test.note] for test in tests)
+    return doc.table(caption, doc.columns("test", "statistic p", prose="note"), rows)
 
 
 def _with_role(status: Badge, id: str, result: Result) -> Badge:
     if id in result.diagnosis.causes:
-        return replace(status, text=f"{status.text}: root cause")
+        return replace(status, text=say("checks.root_cause", status=status.text))
     if id in result.diagnosis.consequences:
-        return replace(status, text=f"{status.text}: side effect")
+        return replace(status, text=say("checks.side_effect", status=status.text))
     return status
 
 
-def _card(id: str, config: Config, result: Result, charts: Charts) -> Card:
+def _card(id: str, config: Config, result: Result, charts: Charts) -> doc.Card:
     finding = result.declared.assumptions[id]
-    parts = [*note(finding.question), *text(finding.reason)]
+    parts = [*doc.note(finding.question), *doc.text(finding.reason)]
     if finding.status != "pass":
-        parts += text(finding.stakes, label="Why it matters.")
-    parts += text(_what_was_done(id, result), label="What was done.")
-    parts += figures(charts.checks.get(id, ()))
-    parts += details("Test figures", tests_table(f"Tests: {finding.title}", [finding]))
-    return Card(f"check-{id}", finding.title, [status_badge(id, finding, config)], parts)
+        parts += doc.text(finding.stakes, label=say("checks.stakes"))
+    parts += doc.text(*_what_was_done(id, result), label=say("checks.done"))
+    parts += doc.figures(map(_with_key, charts.checks.get(id, ())))
+    tests = tests_table(say("checks.tests_of", title=finding.title), [finding])
+    parts += doc.details(say("checks.tests"), tests)
+    return doc.Card(f"check-{id}", finding.title, [status_badge(id, finding, config)], parts)
 
 
-def _what_was_done(id: str, result: Result) -> str | None:
+def _with_key(chart: Chart) -> Chart:
+    tinted = any(layer.kind == "matrix" for layer in chart.layers)
+    return replace(chart, x_label=say("key.matrix")) if tinted else chart
+
+
+def _what_was_done(id: str, result: Result) -> list[Words]:
     diagnosis = result.diagnosis
     if applied := [each for each in diagnosis.applied if each.cause == id]:
-        outcome = "This allows for the fault, but does not remove it."
-        if id in diagnosis.untreated:
-            outcome = "Part of the fault remains."
-        elif any(each.fixes for each in applied):
-            outcome = "This fixes the fault."
-        return " ".join([*(f"{each.action}." for each in applied), outcome])
+        outcome = "done.fixed" if any(each.fixes for each in applied) else "done.allowed_for"
+        actions = (say("done.action", action=each.action) for each in applied)
+        return [*actions, say("done.partly" if id in diagnosis.untreated else outcome)]
     if id in diagnosis.untreated:
         tried = any(each.cause == id for each in diagnosis.rejected)
-        opening = "Nothing that was tried helped" if tried else "No remedy was applied"
-        return f"{opening}, so the fault remains."
+        return [say("done.in_vain" if tried else "done.nothing")]
     if id in diagnosis.causes:
-        return "The recommended model deals with it, with no remedy of its own."
+        return [say("done.by_the_way")]
     if cause := diagnosis.consequences.get(id):
-        fault = result.declared.assumptions[cause].fault
-        return f"It needs no remedy of its own, being a side effect of {fault}."
-    return None
+        return [say("done.side_effect", fault=result.declared.assumptions[cause].fault)]
+    return []

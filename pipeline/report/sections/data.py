@@ -1,129 +1,76 @@
 """The rows behind the report: pictures, summary figures, and what was left out."""
 
-from pipeline.formatting import counted, listed
+from pipeline.report import document as doc
 from pipeline.report.cells import figure, fixed, p_cell, with_unit
-from pipeline.report.change import Change
-from pipeline.report.document import (
-    Column,
-    Part,
-    bullets,
-    details,
-    figures,
-    headed,
-    note,
-    numbers,
-    ranges,
-    table,
-    text,
-)
+from pipeline.report.document import Part
+from pipeline.report.effect_size import EffectSize
 from pipeline.report.phrases import name_of
-from pipeline.results import Correlations, LeftOut, Result, Variable
+from pipeline.results import Correlations, Result, Variable
 from pipeline.results.charts import Charts
+from pipeline.results.messages import Words, say
 
 MOST_OPEN_ROWS = 10
 WIDEST_MATRIX = 12
-SUMMARY = {
-    "mean": "Mean",
-    "sd": "SD",
-    "min": "Min",
-    "q1": "Q1",
-    "median": "Median",
-    "q3": "Q3",
-    "max": "Max",
-}
+SUMMARY = "mean sd min q1 median q3 max"
 
 
 def data(result: Result, charts: Charts) -> list[Part]:
     summary = result.data
     variables = [summary.response, *summary.predictors]
-    figures_table = _summary(variables)
-    if len(variables) > MOST_OPEN_ROWS:
-        figures_table = details("Summary figures", figures_table)
+    rows = ([with_unit(each), *_summary(each)] for each in variables if each.summary)
+    table = doc.table(say("rows.summary"), doc.columns("column", SUMMARY), rows)
+    left_out = (say("rows.left_out", **vars(each)) for each in summary.left_out)
     return [
-        *figures(charts.data),
-        *figures_table,
-        *bullets(_levels(each) for each in variables if each.levels),
-        *details("Correlation and covariance", _correlations(summary.correlations)),
-        *headed("Rows left out", bullets(map(_left_out, summary.left_out))),
-        *headed("Values filled in", _imputation(result)),
-        *headed("How the data was read", bullets(summary.notes)),
+        *doc.figures(charts.data),
+        *(doc.details(say("rows.figures"), table) if len(variables) > MOST_OPEN_ROWS else table),
+        *doc.bullets(_levels(each) for each in variables if each.levels),
+        *doc.details(say("rows.correlations"), _correlations(summary.correlations)),
+        *doc.headed(say("rows.left_out_heading"), doc.bullets(left_out)),
+        *doc.headed(say("rows.filled_heading"), _imputation(result)),
+        *doc.headed(say("rows.notes_heading"), doc.bullets(summary.notes)),
     ]
 
 
-def _summary(variables: list[Variable]) -> list[Part]:
-    def cell(variable: Variable, key: str) -> str | None:
-        value = variable.summary.get(key)
-        return f"{value:.0f}" if variable.is_year and key != "sd" and value else figure(value, 3)
-
-    rows = (
-        [with_unit(each.label, each.unit), *(cell(each, key) for key in SUMMARY)]
-        for each in variables
-        if each.summary
-    )
-    return table("Summary of the rows used", [Column("Column"), *numbers(*SUMMARY.values())], rows)
+def _summary(variable: Variable) -> list[str | None]:
+    values = {key: variable.summary.get(key) for key in SUMMARY.split()}
+    years = {key for key, value in values.items() if variable.is_year and key != "sd" and value}
+    return [f"{value:.0f}" if key in years else figure(value, 3) for key, value in values.items()]
 
 
-def _levels(variable: Variable) -> str:
+def _levels(variable: Variable) -> Words:
     largest_first = sorted(variable.levels.items(), key=lambda level: -level[1])
-    sizes = listed((f"{name} ({count:,})" for name, count in largest_first), 8)
-    count = counted(len(largest_first), "category", "categories")
-    return f"The rows fall into {count} of {variable.label}: {sizes}."
+    sizes = [f"{name} ({count:,})" for name, count in largest_first]
+    return say("rows.levels", label=variable.label, levels=sizes)
 
 
 def _correlations(found: Correlations) -> list[Part]:
     labels = found.labels
     if len(labels) < 2:
         return []
-    rows = (
-        [label, fixed(found.pearson[0][at]), p_cell(found.p[at]), figure(found.covariance[0][at])]
-        for at, label in enumerate(labels)
-        if at
-    )
-    columns = [Column("Predictor"), *numbers("Correlation", "p", "Covariance")]
-    parts = table(f"Each predictor with {labels[0]}", columns, rows)
-    parts += note(
-        "These take one pair at a time, and allow for neither trends nor other predictors."
-    )
+    pairs = list(zip(labels, found.pearson[0], found.p, found.covariance[0], strict=True))[1:]
+    rows = ([label, fixed(r), p_cell(p), figure(covariance)] for label, r, p, covariance in pairs)
+    heads = doc.columns("predictor", "correlation p covariance")
+    parts = doc.table(say("rows.pairs", response=labels[0]), heads, rows)
+    parts += doc.note(say("rows.pairs_note"))
     if len(labels) > WIDEST_MATRIX:
-        return parts + note("The full matrices are in results.json.")
-    columns = [Column("Column"), *numbers(*labels)]
-    if len(labels) > 2:
-        pearson = (
-            [label, *map(fixed, row)] for label, row in zip(labels, found.pearson, strict=True)
-        )
-        parts += table("Correlation matrix", columns, pearson)
-    covariance = (
-        [label, *map(figure, row)] for label, row in zip(labels, found.covariance, strict=True)
-    )
-    return parts + table("Covariance matrix", columns, covariance)
-
-
-def _left_out(left: LeftOut) -> str:
-    rows = [str(row) for row in left.rows[:5]]
-    if rows and left.count > len(rows):
-        rows.append(f"{left.count - len(rows):,} more")
-    which = f" ({'row' if left.count == 1 else 'rows'} {listed(rows)})" if rows else ""
-    return f"{counted(left.count, 'row')} {left.reason}{which}."
+        return parts + doc.note(say("rows.matrices_cut"))
+    heads = doc.columns("column") + doc.numbers(*labels)
+    pearson = ([label, *map(fixed, found.pearson[at])] for at, label in enumerate(labels))
+    covariance = ([label, *map(figure, found.covariance[at])] for at, label in enumerate(labels))
+    parts += doc.table(say("rows.correlation_matrix"), heads, pearson if labels[2:] else [])
+    return parts + doc.table(say("rows.covariance_matrix"), heads, covariance)
 
 
 def _imputation(result: Result) -> list[Part]:
-    imputation = result.imputation
+    imputation, response = result.imputation, result.data.response
     if imputation is None:
         return []
-    response = result.data.response
-    filled = listed(f"{count:,} in {label}" for label, count in imputation.filled.items())
-    rows = (
-        [
-            name_of(effect),
-            Change.scaled(effect, 1, response).signed_with_range(),
-            Change(imputation.complete_effects[effect.predictor], response).signed_with_range(),
-        ]
-        for effect in result.declared.effects
-        if effect.predictor in imputation.complete_effects
-    )
-    complete = f"On the {counted(imputation.complete_rows, 'complete row')}"
-    columns = [Column("Predictor"), *ranges("With filled values", complete)]
-    return [
-        *text(f"Missing values were filled with estimates: {filled}." if filled else None),
-        *table("The declared model's effects per unit, with and without them", columns, rows),
-    ]
+    filled = [say("rows.filled_in", count=n, label=label) for label, n in imputation.filled.items()]
+    rows = []
+    for effect in result.declared.effects:
+        if complete := imputation.complete_effects.get(effect.predictor):
+            sizes = EffectSize.scaled(effect, 1, response), EffectSize(complete, response)
+            rows.append([name_of(effect), *(size.signed_with_range() for size in sizes)])
+    heads = doc.columns("predictor", ranges="filled complete", count=imputation.complete_rows)
+    said = doc.text(say("rows.filled", cells=filled) if filled else None)
+    return said + doc.table(say("rows.filled_effects"), heads, rows)

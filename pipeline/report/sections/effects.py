@@ -2,167 +2,104 @@
 
 from collections.abc import Iterator
 
-from pipeline.formatting import counted, listed, percent
+from pipeline.report import document as doc
+from pipeline.report import phrases
 from pipeline.report.cells import figure, from_to, measured, p_cell
-from pipeline.report.change import Change
-from pipeline.report.document import (
-    Code,
-    Column,
-    Part,
-    Text,
-    bullets,
-    details,
-    figures,
-    headed,
-    note,
-    numbers,
-    ranges,
-    table,
-    text,
-)
+from pipeline.report.document import Part
+from pipeline.report.effect_size import EffectSize
 from pipeline.report.own_charts import ranges_chart
-from pipeline.report.phrases import (
-    by_predictor,
-    caveat_sentence,
-    has_several_predictors,
-    is_clear,
-    link_sentence,
-    name_of,
-    parts_sentence,
-    ranked,
-    reverses,
-    scope_of,
-    shows_link,
-    stated,
-    step_cell,
-    variable_of,
-    varies,
-)
+from pipeline.report.phrases import by_predictor, name_of, shows_link, stated
 from pipeline.report.sections.answer import headline_effects, sentences
 from pipeline.results import Effect, Result
 from pipeline.results.charts import Chart
+from pipeline.results.messages import Words, say
 
 MOST_SENTENCES = 6
 MOST_RANGES = 12
 MOST_OPEN_ROWS = 16
-LONGEST_OPEN_EQUATION = 300
-SHIFTS = {"reverses": "changes sign"}
+MOST_OPEN_TERMS = 10
 
 
 def effects(result: Result) -> list[Part]:
-    equation = result.recommended.equation
-    folded = len(equation) > LONGEST_OPEN_EQUATION or not stated(result)
+    model = result.recommended
+    title, equation = say("effects.equation"), [doc.Code(model.equation)]
+    if not stated(result):
+        said = doc.text(say("effects.none")) + doc.bullets(_caveats(result))
+        return said + doc.details(title, equation)
+    treated, several = bool(model.remedies), phrases.has_several_predictors(result)
+    unsound = result.verdict.effects == "unsound"
     return [
-        *_introduction(result),
-        *bullets(_findings(result)),
-        *figures(_chart(result)),
+        *doc.text(say("effects.introduction", treated=treated, several=several)),
+        *([doc.Text(say("effects.unsound"), "warning")] if unsound else []),
+        *doc.bullets([*_findings(result), *_caveats(result)]),
+        *doc.figures(_chart(result)),
         *_table(result),
-        *headed("Where predictors overlap", _shifts(result)),
-        *(details if folded else headed)("The equation", [Code(equation)]),
+        *doc.headed(say("effects.overlap"), _shifts(result)),
+        *(doc.details if len(model.terms) > MOST_OPEN_TERMS else doc.headed)(title, equation),
     ]
 
 
-def _introduction(result: Result) -> list[Part]:
-    if not stated(result):
-        return text("No effect is given, since the checks undermine every figure.")
-    several = has_several_predictors(result)
-    parts = text(
-        "These figures say what goes with what; they do not show that one thing brings about "
-        "another.",
-        "They come from the recommended model." if result.recommended.remedies else None,
-        "Each holds the other predictors equal." if several else None,
-    )
-    if result.verdict.effects == "unsound":
-        parts.append(Text("The checks undermine these figures; do not act on them.", "warning"))
-    return parts
-
-
-def _findings(result: Result) -> Iterator[str]:
+def _findings(result: Result) -> Iterator[Words]:
     """What the answer has not said, the weightiest first."""
     groups, top = by_predictor(stated(result)), headline_effects(result)
     linked = list(filter(shows_link, groups))
     for group in linked[:MOST_SENTENCES]:
-        first = group[0]
-        said = [None if group == top else link_sentence(group, result)]
-        if len(group) == 1:
-            said.append(parts_sentence(first, result, follows_on=group != top))
-        if not any(said):
-            said.append(_across_range(first, result))
-        if any(said):
-            yield " ".join(filter(None, said))
+        link = None if group == top else phrases.link_sentence(group, result)
+        parts = None if group[1:] else phrases.parts_sentence(group[0], result, group != top)
+        yield doc.together(link, parts) or _across_range(group[0], result)
     if rest := linked[MOST_SENTENCES:]:
-        yield f"The table gives {counted(len(rest), 'further link')}."
-    unclear = [group[0] for group in groups if not shows_link(group)]
-    if unclear and linked:
-        labels = listed((effect.label for effect in unclear), joint="or")
-        yield f"With the others held equal, there is no clear link with {labels}."
-    yield from _caveats(result)
+        yield say("effects.further", count=len(rest))
+    if linked and (unclear := [group[0].label for group in groups if not shows_link(group)]):
+        yield say("effects.unclear", labels=unclear)
 
 
-def _caveats(result: Result) -> Iterator[str]:
+def _caveats(result: Result) -> list[Words]:
     """Each caveat once, with the effects that share it, unless the first screen gave it."""
-    told = {*sentences(result), *(reason.text for reason in result.verdict.effects_reasons)}
-    sharing: dict[str, list[Effect]] = {}
-    for effect in ranked(result):
-        if effect.caveat and effect.caveat not in told:
-            sharing.setdefault(effect.caveat, []).append(effect)
-    for those in sharing.values():
-        if (sentence := caveat_sentence(those)) and sentence not in told:
-            yield sentence
+    sharing: dict[Words | None, list[Effect]] = {}
+    for effect in phrases.ranked(result):
+        sharing.setdefault(effect.caveat, []).append(effect)
+    told, said = sentences(result), (phrases.caveat_sentence(e, result) for e in sharing.values())
+    return [sentence for sentence in said if sentence and sentence not in told]
 
 
-def _across_range(effect: Effect, result: Result) -> str | None:
-    if effect.typical is None or reverses(effect) or result.recommended.differences:
-        return None
-    variable = variable_of(effect, result)
-    # A date or a trend has no summary, and a predictor with two values has only its one step.
-    if not variable.summary or effect.over_range == effect.per_step:
-        return None
+def _across_range(effect: Effect, result: Result) -> Words:
+    variable, response = phrases.variable_of(effect, result), result.data.response
+    if effect.typical is None or phrases.reverses(effect) or result.recommended.differences:
+        return ""
     low, high = (measured(end, variable) for end in effect.typical)
-    span, change = (
-        from_to(low, high, variable.unit),
-        Change(effect.over_range, result.data.response),
-    )
-    return span and (
-        f"Across the typical range of {effect.label} ({span}), the link adds up to "
-        f"{change.move()} in {change.response.label}{change.likely()}."
-    )
+    span, size = from_to(low, high, variable.unit), EffectSize(effect.over_range, response)
+    # A date or a trend has no summary, and a predictor with two values has only its one step.
+    if not span or not variable.summary or effect.over_range == effect.per_step:
+        return ""
+    names = {"label": effect.label, "response": response.label}
+    return say("effects.across", range=span, move=size.move(), likely=size.likely(), **names)
 
 
 def _table(result: Result) -> list[Part]:
-    if not stated(result):
-        return []
     response, effects = result.data.response, result.recommended.effects
     rows = [row for effect in effects for row in _rows(effect, result)]
-    columns = [
-        Column("Predictor"),
-        Column("Step"),
-        *numbers("Change"),
-        *ranges("Likely range"),
-        *numbers("p"),
-    ]
-    parts = table(f"The difference in {response.label} that goes with each step", columns, rows)
-    if any(Change.of(effect, response).ends for effect in effects):
-        parts += note(f"A likely range is a {percent(result.confidence, 4)} confidence interval.")
-    return details(f"All {len(effects):,} effects", parts) if len(rows) > MOST_OPEN_ROWS else parts
+    heads = doc.columns("predictor step", "change", "likely") + doc.columns(numbers="p")
+    parts = doc.table(say("effects.table", response=response.label), heads, rows)
+    if any(EffectSize.of(effect, response).ends for effect in effects):
+        parts += doc.note(say("effects.interval", confidence=result.confidence))
+    folded = doc.details(say("effects.all", count=len(effects)), parts)
+    return folded if len(rows) > MOST_OPEN_ROWS else parts
 
 
-def _rows(effect: Effect, result: Result) -> Iterator[list[str | None]]:
-    response = result.data.response
-    step = "+1%" if effect.elasticity else step_cell(effect, result)
+def _rows(effect: Effect, result: Result) -> Iterator[list[Words | None]]:
+    response, scope = result.data.response, phrases.scope_of(effect)
+    step = "+1%" if effect.elasticity else phrases.step_cell(effect, result)
     if effect.claim == "withheld":
-        yield [name_of(effect), step, "withheld", None, None]
+        yield [name_of(effect), step, say("effects.withheld"), None, None]
         return
-    name, change = (
-        ", ".join(filter(None, [name_of(effect), scope_of(effect)])),
-        Change.of(effect, response),
-    )
-    yield [name, step, change.signed(), change.signed_range(), p_cell(effect.p)]
-    for where, interval in effect.parts.items() if varies(effect) else ():
-        if where != scope_of(effect) or change.relative:
-            part = Change(interval, response)
-            own_units = ", in its own units" if change.relative and not response.unit else ""
-            yield [f"… {where}{own_units}", None, part.signed(), part.signed_range(), None]
+    size, name = EffectSize.of(effect, response), name_of(effect)
+    name = say("effects.scoped", name=name, scope=scope) if scope else name
+    yield [name, step, size.signed(), size.signed_range(), p_cell(effect.p)]
+    code = "effects.part_in_units" if size.relative and not response.unit else "effects.part"
+    for where, interval in effect.parts.items() if phrases.varies(effect) else ():
+        if where != scope or size.relative:
+            part = EffectSize(interval, response)
+            yield [say(code, where=where), None, part.signed(), part.signed_range(), None]
 
 
 def _chart(result: Result) -> list[Chart]:
@@ -172,35 +109,22 @@ def _chart(result: Result) -> list[Chart]:
     # Every predictor gets a row before any category gets a second.
     turns = [(turn, each) for group in by_predictor(every) for turn, each in enumerate(group)]
     shown = [each for _, each in sorted(turns, key=lambda pair: pair[0])][:MOST_RANGES]
-    caption = []
-    if any(effect.level is None for effect in shown):
-        caption.append(
-            "Each mark is the change across a predictor's typical range, from its 10th to its "
-            "90th percentile."
-        )
-    if any(effect.level is not None for effect in shown):
-        caption.append("A category is compared with its reference.")
-    caption.append("Whiskers give the likely range.")
-    if result.recommended.differences:
-        caption.append("This only ranks them, since the model describes short-run changes.")
-    if len(shown) < len(every):
-        caption.append(f"Shown: {len(shown)} of {len(every):,} effects, by weight.")
-    rows = [(name_of(each), each.over_range, is_clear(each)) for each in shown]
-    title = "The effects, side by side"
-    return [ranges_chart("effects", title, " ".join(caption), result.data.response, rows)]
+    caption = doc.together(
+        say("effects.chart.numbers") if any(each.level is None for each in shown) else None,
+        say("effects.chart.levels") if any(each.level is not None for each in shown) else None,
+        say("effects.chart.whiskers"),
+        say("effects.chart.ranks") if result.recommended.differences else None,
+        say("effects.chart.cut", shown=len(shown), count=len(every)) if every[len(shown) :] else "",
+    )
+    rows = [(name_of(each), each.over_range, phrases.is_clear(each)) for each in shown]
+    return [ranges_chart("effects", say("effects.chart"), caption, result.data.response, rows)]
 
 
 def _shifts(result: Result) -> list[Part]:
-    if not stated(result):
-        return []
-    shifts = [each for each in result.controls if each.change != "holds"]
-    told = [
-        f"The link with {each.label} {SHIFTS.get(each.change, each.change)} once {each.control} "
-        f"is allowed for: its coefficient goes from {figure(each.alone.estimate, 3)} "
-        f"to {figure(each.controlled.estimate, 3)}."
-        for each in shifts[:MOST_SENTENCES]
-    ]
-    treated = told and result.recommended.remedies
-    return bullets(told) + note(
-        "These are coefficients of the declared model." if treated else None
-    )
+    told = []
+    for each in (each for each in result.controls if each.change != "holds"):
+        alone, controlled = figure(each.alone.estimate, 3), figure(each.controlled.estimate, 3)
+        names = {"label": each.label, "control": each.control, "change": each.change}
+        told.append(say("effects.shift", alone=alone, controlled=controlled, **names))
+    declared = say("effects.shifts_declared") if told and result.recommended.remedies else None
+    return doc.bullets(told[:MOST_SENTENCES]) + doc.note(declared)

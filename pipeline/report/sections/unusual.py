@@ -1,84 +1,58 @@
 """The rows that stand out, and what changes without them."""
 
-from pipeline.formatting import counted, listed
+from pipeline.report import document as doc
 from pipeline.report.cells import figure, fixed, with_unit
-from pipeline.report.change import Change
-from pipeline.report.document import Column, Part, details, note, numbers, table, text
+from pipeline.report.document import Part
+from pipeline.report.effect_size import EffectSize
 from pipeline.report.phrases import name_of, step_cell
 from pipeline.results import Model, Result
+from pipeline.results.messages import Words, say
 
 MOST_ROWS = 10
-MOST_NAMED = 200
 MOST_OPEN_EFFECTS = 8
 
 
 def unusual(result: Result) -> list[Part]:
-    declared, recommended = result.declared, result.recommended
-    treated = bool(recommended.remedies)
-    parts = _rows(declared, "declared model" if treated else "model", result)
-    if aside := recommended.set_aside:
-        model, rows = "recommended model" if treated else "model", counted(len(aside), "row")
-        parts += text(f"The {model} sets aside {rows}: {listed(aside, MOST_NAMED)}.")
-    if treated:
-        after = _rows(recommended, "recommended model", result)
-        parts += details("After the remedies", after) if parts else after
-    return parts
+    treated, aside = bool(result.recommended.remedies), result.recommended.set_aside
+    parts = _rows(result.declared, say("stray.declared" if treated else "stray.model"), result)
+    name = say("stray.recommended" if treated else "stray.model")
+    parts += doc.text(say("stray.set_aside", model=name, rows=aside) if aside else None)
+    after = _rows(result.recommended, name, result) if treated else []
+    return parts + (doc.details(say("stray.after"), after) if parts else after)
 
 
-def _rows(model: Model, name: str, result: Result) -> list[Part]:
-    response, found = result.data.response, model.unusual_rows
+def _rows(model: Model, name: Words, result: Result) -> list[Part]:
+    response, found = with_unit(result.data.response), model.unusual_rows
     if not found:
         return []
-    whys = {each.why for each in found}
-    opening = f"{'These rows stand' if found[1:] else 'One row stands'} out in the {name}"
-    opening += f" ({found[0].why})." if len(whys) == 1 else "."
-    rows = (
-        [
-            each.id,
-            None if each.id == str(each.row) else str(each.row),
-            figure(each.actual),
-            figure(each.fitted),
-            each.why if len(whys) > 1 else None,
-        ]
-        for each in found
-    )
-    columns = [Column("Row"), *numbers("Row number", "Actual", "Fitted"), Column("Why")]
-    caption = with_unit(response.label, response.unit)
-    caption += ", the most influential row first" if found[1:] else " in that row"
+    shared = found[0].why if len({each.why for each in found}) == 1 else None
+    rows, influence = [], []
+    for row in found:
+        position, why = None if row.id == str(row.row) else str(row.row), "" if shared else row.why
+        rows.append([row.id, position, figure(row.actual), figure(row.fitted), why])
+        pull = fixed(row.leverage, 3), fixed(row.cooks_distance, 3), fixed(row.dfbetas)
+        influence.append([row.id, fixed(row.studentised), *pull])
+    heads = doc.columns("row", "row_number actual fitted") + doc.columns("why")
+    measures = doc.columns("row", "studentised leverage cooks dfbetas")
     return [
-        *text(opening, "Unusual need not mean wrong, but the source is worth a look."),
-        *table(caption, columns, rows, MOST_ROWS),
+        *doc.text(say("stray.found", count=len(found), model=name, why=shared)),
+        *doc.table(say("stray.table", response=response, count=len(found)), heads, rows, MOST_ROWS),
         *_without(model, result),
-        *details("Influence figures", _influence(model)),
+        *doc.details(say("stray.figures"), doc.table(say("stray.influence"), measures, influence)),
     ]
 
 
-def _influence(model: Model) -> list[Part]:
-    rows = (
-        [
-            each.id,
-            fixed(each.studentised),
-            fixed(each.leverage, 3),
-            fixed(each.cooks_distance, 3),
-            fixed(each.dfbetas),
-        ]
-        for each in model.unusual_rows
-    )
-    titles = ("Studentised residual", "Leverage", "Cook's distance", "Largest DFBETAS")
-    return table("The influence of each row", [Column("Row"), *numbers(*titles)], rows)
-
-
 def _without(model: Model, result: Result) -> list[Part]:
-    response = result.data.response
+    response, them = result.data.response, say("stray.them", count=len(model.unusual_rows))
     compared = [effect for effect in model.effects if effect.predictor in model.without_unusual]
     rows = []
     for effect in compared:
-        change, without = Change(effect.per_step, response), model.without_unusual[effect.predictor]
-        cells = [change.signed(), change.signed(without.estimate)]
+        size, other = EffectSize(effect.per_step, response), model.without_unusual[effect.predictor]
+        cells = [size.signed(), size.signed(other.estimate)]
         rows.append([name_of(effect), step_cell(effect, result), *cells])
-    them = "them" if model.unusual_rows[1:] else "it"
-    columns = [Column("Predictor"), Column("Step"), *numbers(f"With {them}", f"Without {them}")]
-    parts = table(f"The change in {response.label}, with and without {them}", columns, rows)
+    heads = doc.columns("predictor step", "with without", them=them)
+    parts = doc.table(say("stray.effects", response=response.label, them=them), heads, rows)
     if any(effect.claim == "withheld" for effect in compared):
-        parts += note(f"These figures show only how much rests on {them}. They are no finding.")
-    return details(f"The effects without {them}", parts) if len(rows) > MOST_OPEN_EFFECTS else parts
+        parts += doc.note(say("stray.no_finding", them=them))
+    folded = doc.details(say("stray.without", them=them), parts)
+    return folded if len(rows) > MOST_OPEN_EFFECTS else parts

@@ -1,87 +1,66 @@
 """How the model did on rows that it had not seen."""
 
-from pipeline.formatting import amount, percent
+from pipeline.formatting import amount
+from pipeline.report import document as doc
 from pipeline.report.cells import digits_apart, figure, measured, share, with_unit
-from pipeline.report.document import (
-    Column,
-    Part,
-    bullets,
-    details,
-    figures,
-    headed,
-    note,
-    numbers,
-    table,
-    text,
-)
 from pipeline.results import Result, Trial
 from pipeline.results.charts import Charts
+from pipeline.results.messages import Words, say
 
 LEAST_GAIN = 0.005  # less would be written as 0%
 
 
-def validation(result: Result, charts: Charts) -> list[Part]:
+def validation(result: Result, charts: Charts) -> list[doc.Part]:
     found = result.validation
     # Cross-validation tests more rows, so the verdict and the chart rest on it where it ran.
     trials = [trial for trial in (found.cross_validation, found.holdout) if trial]
-    parts = text(found.skipped)
+    parts = doc.text(found.skipped)
     for trial in trials[:1]:
-        parts += text(trial.method) + bullets(_told(trial, result))
-        parts += figures(charts.validation) + _scores(trial, result)
-    parts += note(*found.notes)
+        parts += doc.text(trial.method) + doc.bullets(_told(trial, result))
+        parts += doc.figures(charts.validation) + _scores(trial, result)
+    parts += doc.note(*found.notes)
     for trial in trials[1:]:
         miss, *rest = _told(trial, result)
-        more = details("Its figures", bullets(rest) + _scores(trial, result))
-        parts += headed("A second test", text(trial.method, miss) + more)
+        more = doc.details(say("unseen.figures"), doc.bullets(rest) + _scores(trial, result))
+        parts += doc.headed(say("unseen.second"), doc.text(trial.method, miss) + more)
     return parts
 
 
-def _told(trial: Trial, result: Result) -> list[str]:
+def _told(trial: Trial, result: Result) -> list[Words]:
     if result.recommended.fit.exact:
-        return ["The formula gave every value, to within rounding."]
-    response, miss = result.data.response, trial.worst_miss
+        return [say("unseen.exact")]
+    response, miss, guess = result.data.response, trial.worst_miss, result.validation.naive_guess
     ours, naive = (amount(score.mae, response.unit) for score in (trial.recommended, trial.naive))
-    comparison = f"{share(min(trial.gain, 0.999))} less than"
-    if trial.gain < LEAST_GAIN:
-        comparison = "worse than" if trial.gain < -LEAST_GAIN else "no better than"
+    no_gain = "unseen.worse" if trial.gain < -LEAST_GAIN else "unseen.no_better"
+    code = no_gain if trial.gain < LEAST_GAIN else "unseen.better"
     digits = digits_apart(miss.actual, miss.predicted)
     predicted, actual = (measured(each, response, digits) for each in (miss.predicted, miss.actual))
-    row = f"row {miss.id}" if miss.id.isdigit() and not result.data.span else miss.id
+    row = say("unseen.row", id=miss.id) if miss.id.isdigit() and not result.data.span else miss.id
     return [
-        f"The average miss was {ours}, {comparison} the {naive} from a naive guess "
-        f"({result.validation.naive_guess}).",
-        *_coverage(trial, result),
-        f"The worst miss was for {row}: {predicted} predicted, {actual} in fact.",
+        say(code, miss=ours, naive=naive, guess=guess, gain=share(min(trial.gain, 0.999))),
+        _coverage(trial, result.confidence),
+        say("unseen.worst", row=row, predicted=predicted, actual=actual),
     ]
 
 
-def _coverage(trial: Trial, result: Result) -> list[str]:
-    coverage = trial.recommended.coverage
-    if coverage is None:
-        return []
-    inside = (
-        f"The likely ranges held {round(coverage * trial.rows):,} of {trial.rows:,} values "
-        f"({share(coverage)}), against an aim of {percent(result.confidence, 4)}."
-    )
-    thirds = ", ".join(f"{name} {share(value)}" for name, value in trial.coverage_by_range.items())
-    return [f"{inside} By size of prediction: {thirds}." if thirds else inside]
+def _coverage(trial: Trial, aim: float) -> Words:
+    if (coverage := trial.recommended.coverage) is None:
+        return ""
+    counts = {"inside": round(coverage * trial.rows), "rows": trial.rows}
+    thirds = [(name, share(value)) for name, value in trial.coverage_by_range.items()]
+    by_size = say("unseen.by_size", thirds=thirds) if thirds else None
+    return doc.together(say("unseen.coverage", share=share(coverage), aim=aim, **counts), by_size)
 
 
-def _scores(trial: Trial, result: Result) -> list[Part]:
+def _scores(trial: Trial, result: Result) -> list[doc.Part]:
     if result.recommended.fit.exact:
         return []
-    scores = {"Recommended": trial.recommended, "Declared": trial.declared}
+    scores = {"column.recommended": trial.recommended, "column.declared": trial.declared}
     if trial.recommended == trial.declared:
-        scores = {"The model": trial.declared}
-    rows = (
-        [
-            name,
-            *(figure(size, 3) for size in (each.mae, each.rmse)),
-            share(each.coverage),
-            *(figure(size, 3) for size in (each.width, each.interval_score)),
-        ]
-        for name, each in {**scores, "Naive guess": trial.naive}.items()
-    )
-    titles = ("Average miss (MAE)", "RMSE", "Inside range", "Width of range", "Interval score")
-    response = with_unit(result.data.response.label, result.data.response.unit)
-    return table(f"Misses in {response} on unseen rows", [Column("Model"), *numbers(*titles)], rows)
+        scores = {"appendix.model.only": trial.declared}
+    rows = []
+    for code, each in {**scores, "unseen.naive": trial.naive}.items():
+        sizes = [figure(size, 3) for size in (each.mae, each.rmse, each.width, each.interval_score)]
+        rows.append([say(code), *sizes[:2], share(each.coverage), *sizes[2:]])
+    heads = doc.columns("model", "mae rmse inside width interval_score")
+    return doc.table(say("unseen.table", response=with_unit(result.data.response)), heads, rows)

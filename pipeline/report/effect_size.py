@@ -4,24 +4,25 @@ import math
 from dataclasses import dataclass
 
 from pipeline.formatting import CURRENCIES, attach_unit, decimals, number
-from pipeline.report.cells import change_unit, from_to
+from pipeline.report.cells import change_unit, from_to, with_range
 from pipeline.results import Effect, Interval, Variable
+from pipeline.results.messages import Words, say
 
 
 @dataclass(frozen=True)
-class Change:
+class EffectSize:
     interval: Interval
     response: Variable
     relative: bool = False  # in per cent of the response, not in its own units
 
     @classmethod
-    def of(cls, effect: Effect, response: Variable) -> "Change":
+    def of(cls, effect: Effect, response: Variable) -> "EffectSize":
         """Per step, in the terms that suit the model: per cent where the response is logged."""
         relative = effect.elasticity or effect.percent
         return cls(relative or effect.per_step, response, relative is not None)
 
     @classmethod
-    def scaled(cls, per_unit: Effect | Interval, step: float, response: Variable) -> "Change":
+    def scaled(cls, per_unit: Effect | Interval, step: float, response: Variable) -> "EffectSize":
         """For any step, so that effects whose own steps differ can be compared."""
         low, high = (None if end is None else end * step for end in (per_unit.low, per_unit.high))
         return cls(Interval(per_unit.estimate * step, low, high), response)
@@ -42,30 +43,31 @@ class Change:
         """Without its direction: "$4,000" or "2 percentage points"."""
         return self._written(abs(self._or_estimate(value)), self._long_unit)
 
-    def move(self, value: float | None = None) -> str:
+    def move(self, value: float | None = None) -> Words:
         """Such as "a fall of 4.7%"."""
-        return f"a {'fall' if self._or_estimate(value) < 0 else 'rise'} of {self.size(value)}"
+        falls = self._or_estimate(value) < 0
+        return say("size.fall" if falls else "size.rise", size=self.size(value))
 
-    def likely(self) -> str:
-        """The range, to follow a phrase that has given the direction: " (likely 4% to 5%)"."""
+    def likely(self) -> Words | None:
+        """The range, to follow a phrase that has given the direction: "likely 4% to 5%"."""
         if self.ends is None:
-            return ""
+            return None
         if self.spans_zero:
-            return f" (anything from {self.move(self.ends[0])} to {self.move(self.ends[1])})"
+            return say("size.anything", low=self.move(self.ends[0]), high=self.move(self.ends[1]))
         near, far = (self.size(end) for end in sorted(self.ends, key=abs))
-        return f" (likely {from_to(near, far, self._long_unit)})"
+        return say("size.likely", range=from_to(near, far, self._long_unit))
 
     def signed(self, value: float | None = None) -> str:
         value = self._or_estimate(value)
         return ("+" if value > 0 else "") + self._written(value, self._short_unit)
 
-    def signed_range(self) -> str | None:
+    def signed_range(self) -> Words | None:
         if self.ends is None:
             return None
         return from_to(self.signed(self.ends[0]), self.signed(self.ends[1]), self._short_unit)
 
-    def signed_with_range(self) -> str:
-        return f"{self.signed()} ({self.signed_range()})" if self.ends else self.signed()
+    def signed_with_range(self) -> Words:
+        return with_range(self.signed(), self.signed_range())
 
     @property
     def _short_unit(self) -> str:

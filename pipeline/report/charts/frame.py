@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from pipeline.report.figures.axis import Axis
-from pipeline.report.figures.lettering import LINE, shorten, width, wrap
-from pipeline.report.figures.sheet import COLOURS, GRID, INK, WIDTH, Sheet
+from pipeline.report.charts.axis import Axis
+from pipeline.report.charts.canvas import COLOURS, GRID, INK, WIDTH, Canvas
+from pipeline.report.charts.lettering import LINE, shorten, width, wrap
 
 EDGE = 6
 GAP = 7
@@ -21,14 +21,14 @@ MOST_ROWS = 60
 class Frame:
     """An upright axis of names makes rows, which read from the top down."""
 
-    def __init__(self, sheet: Sheet, across: Axis, up: Axis, top: float) -> None:
-        self.sheet, self.across, self.up, self.rows = sheet, across, up, up.named
+    def __init__(self, canvas: Canvas, across: Axis, up: Axis, top: float) -> None:
+        self.canvas, self.across, self.up, self.rows = canvas, across, up, up.named
         lines = 2 if len(up.ticks) <= 14 else 1
         names = [wrap(label, WIDEST_NAMES, lines) for label in up.labels]
         self.left = EDGE + GAP + max((width(line) for name in names for line in name), default=0)
         self.right = WIDTH - EDGE - 4.0
         for line in wrap(up.title, ROOM):
-            sheet.text(EDGE, top + LINE / 2, line, colour=INK)
+            canvas.text(EDGE, top + LINE / 2, line, colour=INK)
             top += LINE
         self.top = top + 12
         self.bottom = self.top + (_rows_height(names) if self.rows else PLOT_HEIGHT)
@@ -45,30 +45,30 @@ class Frame:
     def _upright_ticks(self, names: list[list[str]]) -> None:
         heights = self.y(self.up.ticks)
         if not self.rows:
-            self.sheet.strokes((self.left, heights), (self.right, heights), GRID)
+            self.canvas.strokes((self.left, heights), (self.right, heights), GRID)
         every = math.ceil(len(names) / MOST_ROWS) or 1
         for y, name in zip(heights[::every], names[::every], strict=True):
             for at, line in enumerate(name):
                 middle = y + (at - (len(name) - 1) / 2) * (LINE - 1)
-                self.sheet.text(self.left - GAP, middle, line, "right")
+                self.canvas.text(self.left - GAP, middle, line, "right")
 
     def _level_ticks(self) -> float:
         """Draw the bottom axis, and return the height that the whole chart needs."""
-        sheet, y = self.sheet, self.bottom
+        canvas, y = self.canvas, self.bottom
         labelled = _spaced(self.x(self.across.ticks), self.across.labels)
         places = [place for place, _, _ in labelled]
         if self.rows and not self.across.named:
-            sheet.strokes((places, self.top), (places, y), GRID)
-        sheet.strokes(
+            canvas.strokes((places, self.top), (places, y), GRID)
+        canvas.strokes(
             ([self.left, *places], y),
             ([self.right, *places], [y] + [y + 4] * len(places)),
             COLOURS["guide"],
         )
         for _, centre, label in labelled:
-            sheet.text(centre, y + 16, label, "center")
+            canvas.text(centre, y + 16, label, "center")
         y += 29
         for line in wrap(self.across.title, ROOM):
-            sheet.text(
+            canvas.text(
                 _inside((self.left + self.right) / 2, line), y + LINE / 2, line, "center", INK
             )
             y += LINE

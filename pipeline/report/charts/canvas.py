@@ -1,4 +1,4 @@
-"""A sheet to draw on, measured in pixels from its top left corner.
+"""A canvas to draw on, measured in pixels from its top left corner.
 
 Matplotlib's Axes cost three times as much to lay out and draw as all of a chart's own marks, so
 the marks go straight onto a Figure.
@@ -21,7 +21,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from pipeline.report.figures.lettering import FONT, SIZE
+from pipeline.report.charts.lettering import FONT, SIZE
 
 WIDTH = 420  # scaled to a phone's width, the lettering is still 11 pixels high
 PAPER, INK, MUTED, GRID = "#ffffff", "#1d2329", "#555f6a", "#e4e7ea"
@@ -66,7 +66,7 @@ NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 DOT = re.compile(r"M (\S+ \S+) \nL \1 \n")
 
 
-class Sheet:
+class Canvas:
     def __init__(self) -> None:
         self._marks: list[Artist] = []
         self._downward = Affine2D()  # completed once the height is known

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from pipeline.report.figures.axis import axis_for
+from pipeline.report.charts.axis import axis_for
 from pipeline.report.render import draw
 from pipeline.results.charts import Chart, Layer
 
@@ -72,6 +72,7 @@ def test_a_figure_is_valid_repeatable_and_silent(name, caplog):
     assert not caplog.records
 
 
+@pytest.mark.slow
 def test_no_label_is_clipped_or_covers_another(browser):
     page = browser.new_page()
     misplaced = {}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pipeline.report.figures.frame import Frame
-from pipeline.report.figures.lettering import LINE, shorten, width
-from pipeline.report.figures.sheet import COLOURS, INK, PAPER, WIDTH, Sheet
+from pipeline.report.charts.canvas import COLOURS, INK, PAPER, WIDTH, Canvas
+from pipeline.report.charts.frame import Frame
+from pipeline.report.charts.lettering import LINE, shorten, width
 from pipeline.results.charts import Layer
 
 BAND_OPACITY = 0.16
@@ -17,7 +17,7 @@ class Marks:
     """In a frame of rows, a layer's x runs down the page and its y across."""
 
     def __init__(self, frame: Frame, layers: list[Layer]) -> None:
-        self.frame, self.sheet, self.layers = frame, frame.sheet, layers
+        self.frame, self.canvas, self.layers = frame, frame.canvas, layers
 
     def draw(self) -> None:
         back_to_front = {
@@ -53,7 +53,7 @@ class Marks:
             x0, y0, x1, y1 = piece[:, ~np.isnan(piece).any(axis=0)]
             if len(x0):
                 x, y = np.r_[x0, x1[::-1]], np.r_[y0, y1[::-1]]
-                self.sheet.area(x, y, COLOURS[layer.role], BAND_OPACITY)
+                self.canvas.area(x, y, COLOURS[layer.role], BAND_OPACITY)
 
     def columns(self, layer: Layer) -> None:
         assert layer.y is not None
@@ -64,7 +64,7 @@ class Marks:
             )
         else:
             thickness = 0.85 * float(np.abs(np.diff(head[0])).min(initial=40))
-        self.sheet.strokes(foot, head, COLOURS[layer.role], thickness, opacity=COLUMN_OPACITY)
+        self.canvas.strokes(foot, head, COLOURS[layer.role], thickness, opacity=COLUMN_OPACITY)
 
     def rule(self, layer: Layer) -> None:
         frame, colour = self.frame, COLOURS[layer.role]
@@ -72,19 +72,19 @@ class Marks:
         assert values is not None
         if (layer.kind == "hline") != frame.rows:
             y = frame.y(values)
-            self.sheet.strokes((frame.left, y), (frame.right, y), colour, 1.3, dashed=True)
+            self.canvas.strokes((frame.left, y), (frame.right, y), colour, 1.3, dashed=True)
         else:
             x = frame.x(values)
-            self.sheet.strokes((x, frame.top), (x, frame.bottom), colour, 1.3, dashed=True)
+            self.canvas.strokes((x, frame.top), (x, frame.bottom), colour, 1.3, dashed=True)
 
     def points(self, layer: Layer) -> None:
         x, y = self.at(layer.x, layer.y)
         if layer.role == "alert":
-            rings(self.sheet, x, y, 9 if len(x) <= 15 else 5.5)
+            rings(self.canvas, x, y, 9 if len(x) <= 15 else 5.5)
             return
         if is_overlaid(layer, self.layers):
             half = 4 if len(x) <= 80 else 2.5
-            self.sheet.strokes((x - half, y), (x + half, y), COLOURS[layer.role], half / 2)
+            self.canvas.strokes((x - half, y), (x + half, y), COLOURS[layer.role], half / 2)
             return
         size, opacity = (
             (6.5, 0.7) if len(x) <= 80 else (4.6, 0.55) if len(x) <= 600 else (3.8, 0.42)
@@ -94,18 +94,18 @@ class Marks:
         # One path is evenly tinted however its dots overlap; several show where they crowd.
         paths = 1 if opacity == 1 else 3 if len(x) <= 80 else 8
         for start in range(min(paths, len(x))):
-            self.sheet.dots(x[start::paths], y[start::paths], COLOURS[layer.role], size, opacity)
+            self.canvas.dots(x[start::paths], y[start::paths], COLOURS[layer.role], size, opacity)
 
     def line(self, layer: Layer) -> None:
         x, y = self.at(layer.x, layer.y)
         thickness = 1.3 if layer.role in ("data", "guide") else 2.2 if len(x) <= 200 else 1.3
-        self.sheet.line(x, y, COLOURS[layer.role], thickness, is_lesser(layer, self.layers))
+        self.canvas.line(x, y, COLOURS[layer.role], thickness, is_lesser(layer, self.layers))
 
     def ranges(self, layer: Layer) -> None:
         colour, (x, y) = COLOURS[layer.role], self.at(layer.x, layer.y)
         (x0, y0), (x1, y1) = self.at(layer.x, layer.lower), self.at(layer.x, layer.upper)
-        self.sheet.strokes((x0, y0), (x1, y1), colour, 2)
-        estimates(self.sheet, x, y, layer, self.layers)
+        self.canvas.strokes((x0, y0), (x1, y1), colour, 2)
+        estimates(self.canvas, x, y, layer, self.layers)
 
     def names(self, layer: Layer, taken: list[Box]) -> None:
         """Put each name beside its point, where it covers no other name."""
@@ -113,7 +113,7 @@ class Marks:
         named = [(name, x, y) for name, x, y in points if name and not np.isnan(x + y)][:MOST_NAMES]
         taken += [(x - 3, x + 3, y) for _, x, y in named]
         for name, x, y in named:
-            label = shorten(name, 130)
+            label = shorten(str(name), 130)
             size = width(label)
             for left, middle in (
                 (x + 8, y),
@@ -129,27 +129,27 @@ class Marks:
                     left < end and start < left + size and abs(middle - height) < LINE - 3
                     for start, end, height in taken
                 ):
-                    self.sheet.text(left + size / 2, middle, label, "center", INK, halo=True)
+                    self.canvas.text(left + size / 2, middle, label, "center", INK, halo=True)
                     taken.append((left, left + size, middle))
                     break
 
 
-def rings(sheet: Sheet, x: np.ndarray | float, y: np.ndarray | float, size: float = 9) -> None:
-    sheet.dots(x, y, COLOURS["alert"], size)
-    sheet.dots(x, y, PAPER, size / 2 - 0.5)
+def rings(canvas: Canvas, x: np.ndarray | float, y: np.ndarray | float, size: float = 9) -> None:
+    canvas.dots(x, y, COLOURS["alert"], size)
+    canvas.dots(x, y, PAPER, size / 2 - 0.5)
 
 
 def estimates(
-    sheet: Sheet, x: np.ndarray | float, y: np.ndarray | float, layer: Layer, layers: list[Layer]
+    canvas: Canvas, x: np.ndarray | float, y: np.ndarray | float, layer: Layer, layers: list[Layer]
 ) -> None:
     """The marks of a range: hollow for the lesser of two kinds, and edged among the data."""
     size = 8
     if any(each.kind == "points" for each in layers):
         size = 10
-        sheet.dots(x, y, PAPER, size + 3)
-    sheet.dots(x, y, COLOURS[layer.role], size)
+        canvas.dots(x, y, PAPER, size + 3)
+    canvas.dots(x, y, COLOURS[layer.role], size)
     if is_lesser(layer, layers):
-        sheet.dots(x, y, PAPER, size - 3.5)
+        canvas.dots(x, y, PAPER, size - 3.5)
 
 
 def is_overlaid(layer: Layer, layers: list[Layer]) -> bool:
@@ -164,20 +164,20 @@ def is_lesser(layer: Layer, layers: list[Layer]) -> bool:
     return layer.role == "guide" or (layer.role == "declared" and outranked)
 
 
-def key(sheet: Sheet, x: float, y: float, layer: Layer, layers: list[Layer]) -> None:
+def key(canvas: Canvas, x: float, y: float, layer: Layer, layers: list[Layer]) -> None:
     """A small sample of the layer, 18 pixels wide, for the legend."""
     colour, ends = COLOURS[layer.role], ([x, x + 18], [y, y])
     if layer.kind in ("band", "columns"):
         opacity = 1.5 * BAND_OPACITY if layer.kind == "band" else COLUMN_OPACITY
-        sheet.line(*ends, colour, 11, opacity=opacity)
+        canvas.line(*ends, colour, 11, opacity=opacity)
     elif layer.kind == "points" and layer.role == "alert":
-        rings(sheet, x + 11, y)
+        rings(canvas, x + 11, y)
     elif layer.kind == "points" and is_overlaid(layer, layers):
-        sheet.line([x + 9, x + 17], [y, y], colour, 2)
+        canvas.line([x + 9, x + 17], [y, y], colour, 2)
     elif layer.kind == "points":
-        sheet.dots(x + 11, y, colour, 7)
+        canvas.dots(x + 11, y, colour, 7)
     elif layer.kind == "ranges":
-        sheet.line(*ends, colour, 2)
-        estimates(sheet, x + 9, y, layer, layers)
+        canvas.line(*ends, colour, 2)
+        estimates(canvas, x + 9, y, layer, layers)
     else:
-        sheet.line(*ends, colour, 1.8, layer.kind != "line" or is_lesser(layer, layers))
+        canvas.line(*ends, colour, 1.8, layer.kind != "line" or is_lesser(layer, layers))

@@ -1,15 +1,15 @@
-"""Lay out one chart: legend, frame, marks."""
+"""Lay out one worded chart: legend, frame, marks."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from pipeline.formatting import decimals
-from pipeline.report.figures.axis import as_numbers, axis_for, category_axis
-from pipeline.report.figures.frame import EDGE, ROOM, Frame
-from pipeline.report.figures.lettering import LINE, shorten, width
-from pipeline.report.figures.marks import Marks, key
-from pipeline.report.figures.sheet import COLOURS, INK, WIDTH, Sheet
+from pipeline.report.charts.axis import as_numbers, axis_for, category_axis
+from pipeline.report.charts.canvas import COLOURS, INK, WIDTH, Canvas
+from pipeline.report.charts.frame import EDGE, ROOM, Frame
+from pipeline.report.charts.lettering import LINE, shorten, width
+from pipeline.report.charts.marks import Marks, key
 from pipeline.results.charts import Chart, Layer
 
 KEY_WIDTH = 24
@@ -18,22 +18,22 @@ LARGEST_WRITTEN_MATRIX = 5
 
 
 def svg(chart: Chart) -> bytes:
-    sheet = Sheet()
+    canvas = Canvas()
     if chart.layers and chart.layers[0].kind == "matrix":
-        return sheet.svg(_matrix(sheet, chart.layers[0]))
+        return canvas.svg(_matrix(canvas, chart.layers[0], str(chart.x_label)))
     chart = _bars_as_columns(chart)
-    layers = list(chart.layers)
-    top = _legend(sheet, layers)
+    layers, x_label, y_label = list(chart.layers), str(chart.x_label), str(chart.y_label)
+    top = _legend(canvas, layers)
     if chart.x_categories:
-        x_axis = category_axis(chart.x_label, chart.x_categories)
+        x_axis = category_axis(x_label, [str(name) for name in chart.x_categories])
     else:
-        x_axis = axis_for(chart.x_label, chart.x_unit, [x for each in layers for x in _xs(each)])
-    y_axis = axis_for(chart.y_label, chart.y_unit, [y for each in layers for y in _ys(each)])
+        x_axis = axis_for(x_label, chart.x_unit, [x for each in layers for x in _xs(each)])
+    y_axis = axis_for(y_label, chart.y_unit, [y for each in layers for y in _ys(each)])
     # Names read best one to a row, unless a line runs through them in order.
     rows = bool(chart.x_categories) and not any(each.kind in ("line", "band") for each in layers)
-    frame = Frame(sheet, *((y_axis, x_axis) if rows else (x_axis, y_axis)), top)
+    frame = Frame(canvas, *((y_axis, x_axis) if rows else (x_axis, y_axis)), top)
     Marks(frame, layers).draw()
-    return sheet.svg(frame.height)
+    return canvas.svg(frame.height)
 
 
 def _bars_as_columns(chart: Chart) -> Chart:
@@ -67,38 +67,38 @@ def _ys(layer: Layer) -> list[np.ndarray]:
     return [each for each in (layer.y, layer.lower, layer.upper, foot) if each is not None]
 
 
-def _legend(sheet: Sheet, layers: list[Layer]) -> float:
+def _legend(canvas: Canvas, layers: list[Layer]) -> float:
     """Draw it above the plot, where it hides nothing, and return the height used."""
-    labelled = {layer.label: layer for layer in layers if layer.label}
+    labelled = {str(layer.label): layer for layer in layers if layer.label}
     x, y = float(EDGE), EDGE + LINE / 2
     for label, layer in labelled.items():
         words = shorten(label, ROOM - KEY_WIDTH)
         if x > EDGE and x + KEY_WIDTH + width(words) > WIDTH - EDGE:
             x, y = EDGE, y + LINE + 2
-        key(sheet, x, y, layer, layers)
-        sheet.text(x + KEY_WIDTH, y, words)
+        key(canvas, x, y, layer, layers)
+        canvas.text(x + KEY_WIDTH, y, words)
         x += KEY_WIDTH + width(words) + 8
     return y + LINE if labelled else EDGE
 
 
-def _matrix(sheet: Sheet, layer: Layer) -> float:
+def _matrix(canvas: Canvas, layer: Layer, key: str) -> float:
     """Correlations as tinted cells. Columns carry the numbers of the rows."""
     assert layer.y is not None
     count, values = len(layer.names), layer.y
     numbers = [str(at) for at in range(1, count + 1)]
     names = [f"{name} · {number}" for name, number in zip(layer.names, numbers, strict=True)]
-    across = category_axis("Blue: move together. Orange: move apart.", numbers)
-    frame = Frame(sheet, across, category_axis("", names), 0)
+    across = category_axis(key, numbers)
+    frame = Frame(canvas, across, category_axis("", names), 0)
     shades = np.round(np.nan_to_num(values) * SHADES)
     for shade in np.unique(shades[shades != 0]):
         row, column = np.nonzero(shades == shade)
         y, colour = frame.y(row), COLOURS["recommended" if shade > 0 else "declared"]
         height = (frame.bottom - frame.top) / count - 1
         left, right = frame.x(column - 0.48), frame.x(column + 0.48)
-        sheet.strokes((left, y), (right, y), colour, height, opacity=0.55 * abs(shade) / SHADES)
+        canvas.strokes((left, y), (right, y), colour, height, opacity=0.55 * abs(shade) / SHADES)
     if count <= LARGEST_WRITTEN_MATRIX:
         xs, ys = frame.x(range(count)), frame.y(range(count))
         for (i, j), value in np.ndenumerate(values):
             if i != j and np.isfinite(value):
-                sheet.text(xs[j], ys[i], decimals(value), "center", INK)
+                canvas.text(xs[j], ys[i], decimals(value), "center", INK)
     return frame.height

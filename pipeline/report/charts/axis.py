@@ -10,7 +10,6 @@ from matplotlib import dates
 from matplotlib.ticker import MaxNLocator
 
 from pipeline.formatting import CURRENCIES, attach_unit, number, quantity
-from pipeline.report.cells import with_unit
 
 PADDING = 0.04
 UNITS_ON_TICKS = (*CURRENCIES, "%")
@@ -66,7 +65,7 @@ def axis_for(title: str, unit: str, values: Sequence[np.ndarray]) -> Axis:
         high + margin,
     )
     on_ticks = unit if unit in UNITS_ON_TICKS else ""
-    title = title if on_ticks else with_unit(title, unit)
+    title = f"{title} ({unit})" if title and unit and not on_ticks else title
     return Axis(title, low - margin, high + margin, ticks, _number_labels(ticks, on_ticks))
 
 

@@ -1,0 +1,53 @@
+# The frame of every page, and phrases that all sections share.
+page.language: en
+page.title: "{{ response }} against {{ predictors | listed(3) }}"
+page.group_title: "{{ title }}: {{ group }}"
+page.logo: Logo
+page.made: Made {{ made }}
+page.span: Data from {{ first }} to {{ last }}
+page.rows: "{{ used | whole }} of {{ read | counted('row') }} used"
+page.contents: Contents
+page.footer: "{{ title }} · made {{ made }}"
+page.sentences: "{{ sentences | join(' ') }}"
+page.range: "{{ low }} to {{ high }}"
+page.with_range: "{{ value }} ({{ range }})"
+page.with_unit: "{{ label }}{% if unit %} ({{ unit }}){% endif %}"
+page.cut_table: "{{ caption }} (the first {{ shown | whole }} of {{ count | whole }})"
+page.yes: "Yes"
+page.no: "No"
+page.chart: "Chart: {{ title }}{% set axes = [y, x] | select | join(' against ') %}{% if axes and axes != title %} ({{ axes }}){% endif %}"
+page.as_text: |
+  {{ answer }}
+  {% for each in verdicts %}
+  {{ each.question }} {{ each.badge.text }}. {{ (each.reasons + each.lesser_reasons) | join(" ") }}
+  {% endfor %}
+  {{ facts | join("; ") }}.
+  {% if changes %}
+  {{ say("section.changes") }}:{% for change in changes %}
+  - {{ change }}{% endfor %}{% endif %}
+
+section.answer: The answer
+section.changes: Since the last run
+section.effects: Effects
+section.data: The data
+section.checks: Checks
+section.models: Remedies and models
+section.unusual: Unusual rows
+section.validation: Validation
+section.predictions: Predictions
+section.appendix: Appendix
+section.differences: Differences
+section.groups: The groups
+
+status.pass: Passes
+status.sound: Sound
+status.caution: Caution
+status.fail: Fails
+status.unsound: Unsound
+status.skipped: Not checked
+
+key.clear: Clear
+key.in_doubt: Direction in doubt
+key.change: Change in {{ response }}
+key.this_run: This run
+key.matrix: "Blue: move together. Orange: move apart."

@@ -1,0 +1,113 @@
+# The data
+rows.figures: Summary figures
+rows.summary: Summary of the rows used
+rows.levels: "The rows fall into {{ levels | length | counted('category', 'categories') }} of {{ label }}: {{ levels | listed(8) }}."
+rows.correlations: Correlation and covariance
+rows.pairs: Each predictor with {{ response }}
+rows.pairs_note: These take one pair at a time, and allow for neither trends nor other predictors.
+rows.matrices_cut: The full matrices are in results.json.
+rows.correlation_matrix: Correlation matrix
+rows.covariance_matrix: Covariance matrix
+rows.left_out_heading: Rows left out
+rows.left_out: "{{ count | counted('row') }} {{ reason }}{% if rows %} ({{ 'row' if count == 1 else 'rows' }} {{ rows[:5] | listed(total=count) }}){% endif %}."
+rows.filled_heading: Values filled in
+rows.filled: "Missing values were filled with estimates: {{ cells | listed }}."
+rows.filled_in: "{{ count | whole }} in {{ label }}"
+rows.filled_effects: The declared model's effects per unit, with and without them
+rows.notes_heading: How the data was read
+
+# Checks
+checks.introduction: A regression rests on assumptions. These checks put them to the model as declared{% if treated %}, before any remedy{% endif %}.
+checks.glance: The checks at a glance
+checks.skipped: "{{ titles | join('; ') }}."
+checks.accepted: "{{ status }}, accepted"
+checks.root_cause: "{{ status }}: root cause"
+checks.side_effect: "{{ status }}: side effect"
+checks.stakes: Why it matters.
+checks.done: What was done.
+checks.tests: Test figures
+checks.tests_of: "Tests: {{ title }}"
+done.action: "{{ action }}."
+done.fixed: This fixes the fault.
+done.allowed_for: This allows for the fault, but does not remove it.
+done.partly: Part of the fault remains.
+done.in_vain: Nothing that was tried helped, so the fault remains.
+done.nothing: No remedy was applied, so the fault remains.
+done.by_the_way: The recommended model deals with it, with no remedy of its own.
+done.side_effect: It needs no remedy of its own, being a side effect of {{ fault }}.
+
+# Remedies and models
+models.none_needed: The checks called for no remedy.
+models.none_helped: No remedy that was tried helped enough.
+models.none_applied: No remedy was applied.
+models.as_declared: "The report uses the model as declared: {{ description }}."
+models.description: "{{ description }}."
+models.role.declared: "Declared:"
+models.role.recommended: "Recommended:"
+models.fault.declared: A fault of the declared model.
+models.fault.recommended: A fault of the recommended model.
+models.for_fault: "For {{ fault }}:"
+models.chart: "{{ title }}, after the remedies"
+models.checks: The checks before and after the remedies
+models.after: "{{ title }}, after."
+models.tests_after: Test figures after the remedies
+models.tests: Tests of the recommended model
+models.effects: Effects before and after
+models.effects_table: Average change in {{ response }}, with likely ranges
+models.tried: What else was tried
+models.rejected: Remedies that lost
+models.pin_heading: To keep this model
+models.pin: The search runs afresh each time. These keys in the config pin what it chose this time.
+models.compared: Models compared
+models.rivals: Lower AIC and lower error are better
+models.best: "{{ name }} (best)"
+models.error: Error is the typical miss on a row left out of the fit (leave-one-out RMSE).
+models.nested: F tests a model against the declared one, where one contains the other.
+models.contributions: What each predictor adds
+models.smaller: A model with only {{ terms | listed(12) }} predicts about as well.
+models.all_terms: All {{ count | whole }} terms
+models.terms: Each term of the declared model, given all the others
+models.twins: Predictors that nearly repeat each other
+models.twins_kept: The recommended model keeps them all, since dropping one hands its effect to its twin.
+models.alternatives: Other ways to handle them, with leave-one-out error
+models.pairs: "{{ pairs | map('join', ' ') | join('; ') }}"
+
+# Unusual rows
+stray.model: the model
+stray.declared: the declared model
+stray.recommended: the recommended model
+stray.them: "{{ 'it' if count == 1 else 'them' }}"
+stray.found: "{{ 'One row stands' if count == 1 else 'These rows stand' }} out in {{ model }}{% if why %} ({{ why }}){% endif %}. Unusual need not mean wrong, but the source is worth a look."
+stray.table: "{{ response }}{{ ' in that row' if count == 1 else ', the most influential row first' }}"
+stray.without: The effects without {{ them }}
+stray.effects: The change in {{ response }}, with and without {{ them }}
+stray.no_finding: These figures show only how much rests on {{ them }}. They are no finding.
+stray.figures: Influence figures
+stray.influence: The influence of each row
+stray.set_aside: "{{ model | capital }} sets aside {{ rows | length | counted('row') }}: {{ rows | listed(200) }}."
+stray.after: After the remedies
+
+# Validation
+unseen.exact: The formula gave every value, to within rounding.
+unseen.better: The average miss was {{ miss }}, {{ gain }} less than the {{ naive }} from a naive guess ({{ guess }}).
+unseen.no_better: The average miss was {{ miss }}, no better than the {{ naive }} from a naive guess ({{ guess }}).
+unseen.worse: The average miss was {{ miss }}, worse than the {{ naive }} from a naive guess ({{ guess }}).
+unseen.coverage: The likely ranges held {{ inside | whole }} of {{ rows | whole }} values ({{ share }}), against an aim of {{ aim | percent(4) }}.
+unseen.by_size: "By size of prediction: {{ thirds | map('join', ' ') | join(', ') }}."
+unseen.worst: "The worst miss was for {{ row }}: {{ predicted }} predicted, {{ actual }} in fact."
+unseen.row: row {{ id }}
+unseen.table: Misses in {{ response }} on unseen rows
+unseen.naive: Naive guess
+unseen.second: A second test
+unseen.figures: Its figures
+
+# Predictions
+predicted.unsound: The checks undermine these predictions; do not act on them.
+predicted.table: Predicted {{ response }}
+predicted.case: "{% if cut or not inputs %}Case {{ position }}{% endif %}{% if cut %}; {% endif %}{{ inputs | map('join', ': ') | join('; ') }}{% if cut %}; …{% endif %}"
+predicted.not_given: not given
+predicted.note: "{{ note | capital }}"
+predicted.cut: These are the first {{ shown | whole }}. The file predictions.csv has all {{ count | counted("prediction") }}{% if noted %}, {{ noted | whole }} of them with a note{% endif %}.
+predicted.kind.mean: Each prediction is the average expected for such a case.
+predicted.kind.median: "Each prediction is a median: the actual value is as likely to fall below it as above."
+predicted.range: A likely range is meant to hold {{ confidence | percent(4) }} of actual values.
