@@ -1,6 +1,7 @@
 """Keep text literal in GitHub's Markdown."""
 
 import re
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -11,9 +12,12 @@ LINE_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[#>]|[+=-][ =-]|[+=-]$))")
 
 def literal(value: object) -> Markup:
     """Escape one value for one line. What is already markup passes through."""
-    if isinstance(value, Markup):
-        return value
-    line = INLINE.sub(lambda found: "\\" + found[0], " ".join(str(value).split()))
+    return value if isinstance(value, Markup) else _escaped(str(value))
+
+
+@lru_cache(maxsize=2048)  # the reports of a batch share most of their words
+def _escaped(text: str) -> Markup:
+    line = INLINE.sub(lambda found: "\\" + found[0], " ".join(text.split()))
     return Markup(LINE_START.sub(lambda found: found[0] + "\\", line))
 
 

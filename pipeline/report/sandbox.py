@@ -20,15 +20,19 @@ class Sandbox(ImmutableSandboxedEnvironment):
         super().__init__(undefined=StrictUndefined, optimized=False, **options)
         self.filters.update({name: getattr(formatting, name) for name in FILTERS})
         self.filters["whole"] = "{:,}".format
+        self._safe: dict[tuple[type, str], bool] = {}
 
     def join_path(self, template: str, parent: str) -> str:
         """A file that extends its own name means the built-in one."""
         return ORIGINAL + template if template == parent else template
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        # NumPy's arrays and numbers have methods that write files.
-        from_numpy = type(obj).__module__.startswith("numpy")
-        return not from_numpy and super().is_safe_attribute(obj, attr, value)
+        # The answer depends only on the type, and a page asks thousands of times.
+        if (key := (type(obj), attr)) not in self._safe:
+            # NumPy's arrays and numbers have methods that write files.
+            from_numpy = type(obj).__module__.startswith("numpy")
+            self._safe[key] = not from_numpy and super().is_safe_attribute(obj, attr, value)
+        return self._safe[key]
 
 
 def read_user_file(path: Path) -> bytes:

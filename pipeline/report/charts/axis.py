@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
-from matplotlib import dates
 from matplotlib.ticker import MaxNLocator
 
 from pipeline.formatting import CURRENCIES, attach_unit, number, quantity
@@ -15,6 +14,17 @@ PADDING = 0.04
 UNITS_ON_TICKS = (*CURRENCIES, "%")
 # From the first value on, ticks count in the second.
 LARGE = ((1e12, 1e12, "tn"), (1e9, 1e9, "bn"), (3e6, 1e6, "M"))
+# Dates are counted here, since any use of matplotlib.dates fixes its epoch for the whole process.
+EPOCH, DAY = np.datetime64(0, "s"), np.timedelta64(1, "D")
+MOST_DATES = 8
+DATE_STEPS = {
+    "s": (1, 5, 15, 30),
+    "m": (1, 5, 15, 30),
+    "h": (1, 3, 6, 12),
+    "D": (1, 2, 7, 14),
+    "M": (1, 2, 3, 6),
+    "Y": (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000),
+}
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,7 @@ class Axis:
 
 def as_numbers(values: np.ndarray | Sequence[float]) -> np.ndarray:
     array = np.asarray(values)
-    numbers = dates.date2num(array) if array.dtype.kind == "M" else array.astype(float)
+    numbers = (array - EPOCH) / DAY if array.dtype.kind == "M" else array.astype(float)
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
@@ -53,8 +63,9 @@ def axis_for(title: str, unit: str, values: Sequence[np.ndarray]) -> Axis:
         low, high = low - spread, high + spread
     margin = PADDING * (high - low)
     if dated:
-        ticks = _within(_date_ticks(low, high), low - margin, high + margin)
-        return Axis(title, low - margin, high + margin, ticks, _date_labels(dates.num2date(ticks)))
+        moments = _date_ticks(low - margin, high + margin)
+        labels = _date_labels(moments.tolist())
+        return Axis(title, low - margin, high + margin, as_numbers(moments).tolist(), labels)
     whole = high - low >= 2 and bool((every == every.round()).all())
     locator = MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=3)
     # The locator takes a range near zero for an empty one, so it works in units of the range.
@@ -84,9 +95,16 @@ def _number_labels(ticks: list[float], unit: str) -> list[str]:
     return [attach_unit(number(tick / size, 13), unit) + (suffix if tick else "") for tick in ticks]
 
 
-def _date_ticks(low: float, high: float) -> Sequence[float]:
-    locator = dates.AutoDateLocator(minticks=2, maxticks=8)
-    return locator.tick_values(dates.num2date(low), dates.num2date(high))
+def _date_ticks(low: float, high: float) -> np.ndarray:
+    """Whole hours, days, months or years, at the finest step that gives only a few."""
+    ends = EPOCH + np.floor([low * 86_400, high * 86_400]).astype("timedelta64[s]")
+    for unit, step in ((unit, step) for unit, steps in DATE_STEPS.items() for step in steps):
+        before, last = ends.astype(f"datetime64[{unit}]").astype(np.int64).tolist()
+        origin = -1970 if unit == "Y" else 0
+        ticks = range(before + step - (before - origin) % step, last + 1, step)
+        if len(ticks) <= MOST_DATES:
+            break
+    return np.array(ticks, f"datetime64[{unit}]").astype("datetime64[s]")
 
 
 def _date_labels(moments: Sequence[datetime]) -> list[str]:

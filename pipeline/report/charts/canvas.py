@@ -1,21 +1,21 @@
 """A canvas to draw on, measured in pixels from its top left corner.
 
-Matplotlib's Axes cost three times as much to lay out and draw as all of a chart's own marks, so
-the marks go straight onto a Figure.
+Marks go straight to Matplotlib's SVG renderer. A Figure and its artists would take several times
+as long, and would take their looks from the user's matplotlibrc.
 """
 
 import io
 import re
-import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, Literal
 
-import matplotlib
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
+from matplotlib import rcParams
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
@@ -55,21 +55,34 @@ STYLE = (
     )
     + f"[id^=halo] text{{stroke:{IN_THE_DARK[PAPER]}}}}}"
 )
-# Text stays text, so that the reader's own fonts supply any script.
+# Every setting that the renderer and the tick locator read.
 SETTINGS: dict[Any, Any] = {
-    "svg.fonttype": "none",
+    "svg.fonttype": "none",  # text stays text, so that the reader's own fonts supply any script
+    "svg.id": None,
     "path.simplify": False,
-    "path.snap": False,
-    "text.usetex": False,
+    "axes.autolimit_mode": "data",
 }
 NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+Cap = Literal["butt", "round"]
 DOT = re.compile(r"M (\S+ \S+) \nL \1 \n")
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """As `rc_context`, which copies every setting, and takes a fifth as long as a whole chart."""
+    theirs = {name: rcParams[name] for name in SETTINGS}
+    rcParams.update(SETTINGS)
+    try:
+        yield
+    finally:
+        rcParams.update(theirs)
 
 
 class Canvas:
     def __init__(self) -> None:
-        self._marks: list[Artist] = []
+        self._marks: list[Callable[[RendererSVG], None]] = []
         self._downward = Affine2D()  # completed once the height is known
+        self._anchor = Text()  # tells the renderer how to align each text in turn
 
     def line(
         self,
@@ -79,16 +92,11 @@ class Canvas:
         width: float = 1,
         dashed: bool = False,
         opacity: float = 1,
-        cap: Literal["butt", "round"] = "butt",
+        cap: Cap = "butt",
     ) -> None:
         """NaN breaks the line."""
-        line = Line2D(
-            *np.round(np.array([x, y], float), 1), linewidth=width, color=colour, alpha=opacity
-        )
-        line.set_solid_capstyle(cap)
-        if dashed:
-            line.set_dashes((3.5, 2.5))
-        self._marks.append(line)
+        pen, path = _pen(colour, width, opacity, dashed, cap), _path(x, y)
+        self._marks.append(lambda renderer: renderer.draw_path(pen, path, self._downward))
 
     def strokes(
         self,
@@ -98,7 +106,7 @@ class Canvas:
         width: float = 1,
         dashed: bool = False,
         opacity: float = 1,
-        cap: Literal["butt", "round"] = "butt",
+        cap: Cap = "butt",
     ) -> None:
         """Separate straight strokes, as one path."""
         x0, y0, x1, y1, gap = np.broadcast_arrays(*start, *end, np.nan)
@@ -112,8 +120,8 @@ class Canvas:
         self.strokes((x, y), (x, y), colour, size, opacity=opacity, cap="round")
 
     def area(self, x: ArrayLike, y: ArrayLike, colour: str, opacity: float) -> None:
-        outline = Path(np.round(np.column_stack([x, y]), 1))
-        self._marks.append(PathPatch(outline, facecolor=colour, alpha=opacity, linewidth=0))
+        pen, path, fill = _pen(colour, 0), _path(x, y), to_rgba(colour, opacity)
+        self._marks.append(lambda renderer: renderer.draw_path(pen, path, self._downward, fill))
 
     def text(
         self,
@@ -125,25 +133,46 @@ class Canvas:
         halo: bool = False,
     ) -> None:
         """One line, whose middle is at height `y`."""
-        text = Text(round(x, 1), round(y + 0.35 * SIZE, 1), words, color=colour, ha=align)
-        text.set_fontproperties(FONT)
-        text.set_parse_math(False)
-        if halo:
-            text.set_gid(f"halo{len(self._marks)}")
-        self._marks.append(text)
+        x, y = round(x, 1), round(y + 0.35 * SIZE, 1)
+
+        def write(renderer: RendererSVG) -> None:
+            self._anchor.set_x(x)
+            self._anchor.set_horizontalalignment(align)
+            if halo:
+                renderer.open_group("halo")
+            renderer.draw_text(_pen(colour), x, y, words, FONT, 0, mtext=self._anchor)
+            if halo:
+                renderer.close_group("halo")
+
+        self._marks.append(write)
 
     def svg(self, height: float) -> bytes:
+        """Call it within `own_settings`."""
         self._downward.scale(1, -1).translate(0, height)
-        figure = Figure((WIDTH / 72, height / 72), dpi=72, facecolor=PAPER)
-        for order, mark in enumerate(self._marks):
-            mark.set_transform(self._downward)
-            mark.set_zorder(order)
-            figure.add_artist(mark)
+        self.area([0, WIDTH, WIDTH, 0], [0, 0, height, height], PAPER, 1)
+        *marks, paper = self._marks
         written = io.StringIO()
-        with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
-            # Matplotlib's font only measures the text; the reader's browser draws it.
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-            FigureCanvasSVG(figure).print_svg(written, metadata=NO_METADATA)
+        renderer = RendererSVG(WIDTH, height, written, metadata=NO_METADATA)
+        for mark in (paper, *marks):
+            mark(renderer)
+        renderer.finalize()
         image = written.getvalue()
         image = image[image.index("<svg") :].replace("</style>", f"{STYLE}</style>", 1)
         return DOT.sub(r"M\1h.01", image).encode()
+
+
+@lru_cache(maxsize=256)
+def _pen(
+    colour: str, width: float = 1, opacity: float = 1, dashed: bool = False, cap: Cap = "butt"
+) -> GraphicsContextBase:
+    pen = GraphicsContextBase()
+    pen.set_foreground(to_rgba(colour, opacity))
+    pen.set_linewidth(width)
+    pen.set_capstyle(cap)
+    if dashed:
+        pen.set_dashes(0, (3.5 * width, 2.5 * width))
+    return pen
+
+
+def _path(x: ArrayLike, y: ArrayLike) -> Path:
+    return Path(np.array([x, y], float).T.round(1))

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.formatting import decimals
 from pipeline.report.charts.axis import as_numbers, axis_for, category_axis
-from pipeline.report.charts.canvas import COLOURS, INK, WIDTH, Canvas
+from pipeline.report.charts.canvas import COLOURS, INK, WIDTH, Canvas, own_settings
 from pipeline.report.charts.frame import EDGE, ROOM, Frame
 from pipeline.report.charts.lettering import LINE, shorten, width
 from pipeline.report.charts.marks import Marks, key
@@ -17,6 +17,7 @@ SHADES = 8
 LARGEST_WRITTEN_MATRIX = 5
 
 
+@own_settings()
 def svg(chart: Chart) -> bytes:
     canvas = Canvas()
     if chart.layers and chart.layers[0].kind == "matrix":

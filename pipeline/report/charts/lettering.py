@@ -2,14 +2,20 @@
 
 import re
 from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
 
-from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.ft2font import LoadFlags
+from matplotlib import get_data_path
+from matplotlib.font_manager import FontProperties
+from matplotlib.ft2font import FT2Font, LoadFlags
 
 SIZE = 14
 LINE = 17
+PLAIN: dict[str, Any] = dict.fromkeys(("style", "variant", "weight", "stretch"), "normal")
 # It is wider than the fonts that browsers use instead, so what fits here fits there.
-FONT = FontProperties(family="DejaVu Sans", size=SIZE)
+FONT = FontProperties(family="DejaVu Sans", size=SIZE, **PLAIN)
+FONTS = Path(get_data_path(), "fonts", "ttf")
 # XML has no way to write these.
 UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -30,14 +36,15 @@ def shorten(text: str, room: float) -> str:
 
 
 def wrap(text: str, room: float, most: int = 2) -> list[str]:
-    words = _tidy(text).split()
+    """Break between words where one fits, and else within it."""
     lines: list[str] = []
-    for word in words:
-        if lines and (len(lines) == most or width(f"{lines[-1]} {word}") <= room):
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return [shorten(line, room) for line in lines]
+    rest = _tidy(text)
+    while len(lines) < most - 1 and width(rest) > room:
+        fits = sum(edge <= room for edge in accumulate(map(_advance, rest)))
+        end = max(rest.rfind(" ", 0, fits + 1), rest.rfind("_", 0, fits) + 1) or fits
+        lines.append(rest[:end])
+        rest = rest[end:].lstrip()
+    return [*lines, shorten(rest, room)] if rest else lines
 
 
 def _tidy(text: str) -> str:
@@ -51,7 +58,7 @@ def _without_middle(text: str, keep: int) -> str:
 
 @cache
 def _advance(character: str) -> float:
-    font = get_font(findfont(FONT))
+    font = FT2Font(str(FONTS / "DejaVuSans.ttf"))  # an open one must not be shared with a fork
     if not font.get_char_index(ord(character)):
         return SIZE  # Chinese, Japanese and Korean characters are square
     glyph = font.load_char(ord(character), LoadFlags.NO_SCALE)
