@@ -14,6 +14,8 @@ SHORT = 11  # characters; a date must not break at its hyphens
 # Numbers and short words never wrap, and a range wraps only where there is no room.
 Style = Literal["words", "short", "number", "range", "prose"]
 STYLES: tuple[Style, ...] = ("words", "number", "range", "prose")
+IN_RESULTS = say("page.in_results")
+IN_EVIDENCE = say("page.in_evidence")
 BADGES = {
     "pass": ("good", "✓"),
     "sound": ("good", "✓"),
@@ -51,6 +53,13 @@ def linked(text: Words, url: str | None) -> Link | Words:
 
 
 Cell = Words | Badge | Link
+
+
+def plain(cell: Cell) -> str:
+    """A worded cell, where nothing can be coloured or clicked."""
+    if isinstance(cell, Badge):
+        return f"{cell.mark}\N{NO-BREAK SPACE}{cell.text}"
+    return str(cell.text if isinstance(cell, Link) else cell)
 
 
 @dataclass(frozen=True)
@@ -135,6 +144,11 @@ class Details:
 
 
 @dataclass(frozen=True)
+class Evidence(Details):
+    """The rest of a section of the summary. It is shown with the evidence, beneath them all."""
+
+
+@dataclass(frozen=True)
 class Card:
     kind: ClassVar = "card"
     id: str
@@ -162,6 +176,16 @@ class Section:
     id: str
     title: Words
     parts: Sequence[Part]
+    folded: bool = False
+
+    @cached_property
+    def summary(self) -> "Section":
+        return replace(self, parts=[part for part in self.parts if not isinstance(part, Evidence)])
+
+    @cached_property
+    def evidence(self) -> "Section":
+        rest = next((part for part in self.parts if isinstance(part, Evidence)), Evidence("", ()))
+        return Section(f"{self.id}-evidence", rest.title, rest.parts, folded=True)
 
 
 @dataclass(frozen=True)
@@ -206,6 +230,10 @@ def details(title: Words, parts: Sequence[Part]) -> list[Part]:
     return [Details(title, parts)] if parts else []
 
 
+def evidence(title: Words, parts: Sequence[Part]) -> list[Part]:
+    return [Evidence(title, parts)] if parts else []
+
+
 def headed(title: Words, parts: Sequence[Part]) -> list[Part]:
     return [Heading(title), *parts] if parts else []
 
@@ -215,12 +243,14 @@ def table(
     columns: Sequence[ColumnHead],
     rows: Iterable[Sequence[Cell | None]],
     most: int = 250,
+    rest: Words = IN_RESULTS,
+    total: int = 0,  # if `rows` are only the first of more
 ) -> list[Part]:
-    """Leave out the columns that no row fills, and the rows past `most`."""
+    """Leave out the columns that no row fills, and the rows past `most`, which `rest` finds."""
     every = list(rows)
     filled = [at for at in range(len(columns)) if any(row[at] for row in every[:most])]
-    if len(every) > most:
-        caption = say("page.cut_table", caption=caption, shown=most, count=len(every))
+    if (total := max(total, len(every))) > most:
+        caption = say("page.cut_table", caption=caption, shown=most, count=total, rest=rest)
     blanks = [BLANK if column.style in ("number", "range") else "" for column in columns]
     cells = [[row[at] or blanks[at] for at in filled] for row in every[:most]]
     return [TablePart(caption, [columns[at] for at in filled], cells)] if every else []

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
+from itertools import takewhile
 
 from pipeline.config.schema import Config
 from pipeline.formatting import day, day_and_time
-from pipeline.report.document import Page, Part, Section, together
+from pipeline.report import document as doc
+from pipeline.report.document import Bullets, Page, Part, Section, Text, together
 from pipeline.report.sections.answer import answer, headline, sentences, verdicts
 from pipeline.report.sections.appendix import appendix
 from pipeline.report.sections.changes import change_sentences, changes_since
@@ -22,6 +25,8 @@ from pipeline.results.charts import Charts
 from pipeline.results.messages import Words, say
 from pipeline.results.runs import Changes
 
+MOST_CHANGES = 4
+
 
 def report_page(
     config: Config,
@@ -31,24 +36,39 @@ def report_page(
     changes: Changes | None,
     group: str | None,
 ) -> Page:
-    sections = titled(
+    summary = titled(
         answer=answer(config, result, charts),
-        changes=changes_since(result, changes),
+        changes=_brief(changes_since(result, changes)),
         effects=effects(result),
-        data=data(result, charts),
+        predictions=predictions(result, charts),
         checks=checks(config, result, charts),
+        evidence=doc.text(say("page.evidence")),
+    )
+    evidence = titled(
+        data=data(result, charts),
         models=models(config, result, charts),
         unusual=unusual(result),
         validation=validation(result, charts),
-        predictions=predictions(result, charts),
         appendix=appendix(config, result),
     )
+    sections = [*summary, *(replace(section, folded=True) for section in evidence)]
     title, description = title_of(config, group), config.description or ""
     return Page(title, description, day_and_time(made_at), _facts(result.data), sections)
 
 
 def titled(**sections: list[Part]) -> list[Section]:
     return [Section(id, say(f"section.{id}"), parts) for id, parts in sections.items()]
+
+
+def _brief(changes: list[Part]) -> list[Part]:
+    """The first few changes are for the summary. The rest, with charts and tables, are evidence."""
+    brief = list(takewhile(lambda part: isinstance(part, Text | Bullets), changes))
+    rest = changes[len(brief) :]
+    for at, part in enumerate(brief):
+        if isinstance(part, Bullets) and (more := part.items[MOST_CHANGES:])[1:]:
+            brief[at] = Bullets([*part.items[:MOST_CHANGES], say("page.more", count=len(more))])
+            rest = [Bullets(more), *rest]
+    return brief + doc.evidence(say("evidence.changes"), rest)
 
 
 def title_of(config: Config, group: str | None = None) -> Words:
@@ -65,7 +85,7 @@ def label_of(column: str, config: Config) -> str:
     return " ".join((config.column(column).label or column).split())
 
 
-def summary(config: Config, result: Result, changes: Changes | None) -> Words:
+def as_text(config: Config, result: Result, changes: Changes | None) -> Words:
     answer = together(headline(result), *sentences(result))
     news = list(change_sentences(result, changes)) if changes else []
     trusts, facts = verdicts(config, result), _facts(result.data)

@@ -11,7 +11,7 @@ from pipeline.report import overview
 from pipeline.report.document import Page, charts_in
 from pipeline.report.index import index_page as index_page
 from pipeline.report.notice import with_failure as with_failure
-from pipeline.report.page import report_page, summary, title_of
+from pipeline.report.page import as_text, report_page, title_of
 from pipeline.report.search_path import user_files
 from pipeline.report.sections import answer
 from pipeline.report.templating import ENTRY_POINTS, Templates, templates
@@ -69,7 +69,7 @@ def overview_headline(
 
 def summary_text(config: Config, result: Result, changes: Changes | None) -> str:
     """The first screen as plain text."""
-    return _wording(config).text(summary(config, result, changes))
+    return _wording(config).text(as_text(config, result, changes))
 
 
 def report_title(config: Config, group: str | None = None) -> str:

@@ -18,8 +18,9 @@ from pipeline.report import markdown
 from pipeline.report.sandbox import ORIGINAL, Sandbox, mistake, read_user_file
 from pipeline.report.search_path import BUILT_IN, IMAGE_TYPES, SENTENCES
 from pipeline.report.wording import wording
+from pipeline.results.charts import Chart
 
-Format = Literal["html", "md"]
+Format = Literal["html", "md", "print"]
 LOGOS = tuple(f"logo{suffix}" for suffix in IMAGE_TYPES)
 # What a user's folder may hold that takes effect by its name alone.
 ENTRY_POINTS = (
@@ -41,6 +42,7 @@ class Templates:
         self.format = format
         self.paths = {path.name: path for path, _ in files}
         self.contents = {path.name: content for path, content in files}
+        self.logo = next((self.paths[name] for name in LOGOS if name in self.paths), None)
         self.sandbox = Sandbox(
             loader=FunctionLoader(self._source),
             autoescape=True,
@@ -48,33 +50,37 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        say = wording(list(self.paths.values())).say
+        self.say = say = wording(list(self.paths.values())).say
         self.sandbox.globals.update(format=format, version=__version__, embed=self._embed, say=say)
         self.sandbox.filters["fenced"] = markdown.fenced
-        self.sandbox.filters["described"] = lambda c: say(
-            "page.chart", title=c.title, x=c.x_label, y=c.y_label
-        )
+        self.sandbox.filters["described"] = self.described
         with self._blaming_the_user():
             for name in self.paths:
                 if name.endswith(".j2"):
                     self._check_blocks(name)
 
+    def described(self, chart: Chart) -> str:
+        """Its alternative text. Its caption, which stands beside it, says the rest."""
+        return self.say("page.chart", title=chart.title, x=chart.x_label, y=chart.y_label)
+
     def compile(self, template: str) -> "Templates":
         with self._blaming_the_user():
-            for name in (template, f"layout.{self.format}.j2", f"parts.{self.format}.j2"):
+            names = (template, f"layout.{self.format}.j2", f"parts.{self.format}.j2")
+            for name in filter(self._has, names):
                 self.sandbox.get_template(name)
         return self
 
     def fill(self, template: str, images: Mapping[str, str], **values: object) -> str:
-        """`images` gives the address of each chart, by its name."""
+        """`images` gives the address of each chart, by its name. `values` may bring a `ui`."""
         with self._blaming_the_user():
-            parts = self.sandbox.get_template(f"parts.{self.format}.j2")
+            if "ui" not in values:
+                parts = self.sandbox.get_template(f"parts.{self.format}.j2")
+                values["ui"] = parts.make_module({"images": images})
             styles = (self._text(name) for name in ("style.css", "custom.css") if self._has(name))
             return self.sandbox.get_template(template).render(
                 values,
-                ui=parts.make_module({"images": images}),
                 stylesheet=Markup("\n".join(styles)),
-                logo=next((self._embed(name) for name in LOGOS if name in self.paths), ""),
+                logo=self._embed(self.logo.name) if self.logo else "",
             )
 
     def _path(self, name: str) -> Path:

@@ -12,7 +12,7 @@ appendix.errors.classical: Standard errors are classical.
 appendix.errors.robust: Standard errors are robust to unequal variance (HC3).
 appendix.errors.hac: Standard errors are robust to unequal variance and autocorrelation (HAC).
 appendix.errors.cluster: Standard errors are clustered.
-appendix.redundant: "Left out as exact copies of earlier terms: {{ terms | listed(20) }}."
+appendix.redundant: "Left out as exact copies of earlier terms: {{ terms | listed(20) }}{% if terms[20:] %} ({{ say('page.in_results') }}){% endif %}."
 appendix.anova: Analysis of variance, each term after those above it
 appendix.provenance: Config, data and versions
 appendix.keys: "The config's model keys, where they differ from the defaults:"

@@ -23,6 +23,7 @@ column.description: What it is
 column.df: df
 column.dfbetas: Largest DFBETAS
 column.differs: Differs
+column.done: What was done, or found
 column.doubt: Main doubt
 column.effects: Effects
 column.error: Error

@@ -41,8 +41,7 @@ effects.chart.numbers: Each mark is the change across a predictor's typical rang
 effects.chart.levels: A category is compared with its reference.
 effects.chart.whiskers: Whiskers give the likely range.
 effects.chart.ranks: This only ranks them, since the model describes short-run changes.
-effects.chart.cut: "Shown: {{ shown }} of {{ count | whole }} effects, by weight."
-effects.all: All {{ count | whole }} effects
+effects.chart.cut: "Shown: {{ shown }} of {{ count | whole }} effects, by weight; results.json has them all."
 effects.table: The difference in {{ response }} that goes with each step
 effects.scoped: "{{ name }}, {{ scope }}"
 effects.part: … {{ where }}
@@ -52,4 +51,5 @@ effects.interval: A likely range is a {{ confidence | percent(4) }} confidence i
 effects.overlap: Where predictors overlap
 effects.shift: "The link with {{ label }} {{ 'changes sign' if change == 'reverses' else change }} once {{ control }} is allowed for: its coefficient goes from {{ alone }} to {{ controlled }}."
 effects.shifts_declared: These are coefficients of the declared model.
+effects.shifts_cut: These are the first of {{ count | whole }}; results.json has them all.
 effects.equation: The equation

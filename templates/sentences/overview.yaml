@@ -25,7 +25,7 @@ overview.method: Cochran's Q asks whether the effects lie further apart than the
 overview.chart: The link with {{ name }} ({{ step }}), group by group
 overview.chart.caption: Each group's estimate and likely range. Where whiskers overlap widely, the groups may well be alike.
 overview.chart.left_out: "Left out: {{ count | counted('group') }} with no figure that can be trusted."
-overview.chart.cut: "Shown: the {{ half }} highest and {{ half }} lowest of {{ count | whole }}."
+overview.chart.cut: "Shown: the {{ half }} highest and {{ half }} lowest of {{ count | whole }}; results.json has them all."
 overview.change: Change is the average change in {{ response }} that goes with {{ name }} ({{ step }}), with its likely range. It is left out where the checks undermine it.
 overview.table: Each group's verdicts
 overview.no_report: No report

@@ -8,11 +8,18 @@ page.span: Data from {{ first }} to {{ last }}
 page.rows: "{{ used | whole }} of {{ read | counted('row') }} used"
 page.contents: Contents
 page.footer: "{{ title }} · made {{ made }}"
+page.number: Page {{ page }} of {{ pages }}
+page.missing_letters: Some letters are shown as boxes, because the computer that made this file has no font for them.
+page.continued: "{{ caption }}, continued"
 page.sentences: "{{ sentences | join(' ') }}"
 page.range: "{{ low }} to {{ high }}"
 page.with_range: "{{ value }} ({{ range }})"
 page.with_unit: "{{ label }}{% if unit %} ({{ unit }}){% endif %}"
-page.cut_table: "{{ caption }} (the first {{ shown | whole }} of {{ count | whole }})"
+page.cut_table: "{{ caption }} (the first {{ shown | whole }} of {{ count | whole }}; {{ rest }})"
+page.in_results: results.json has them all
+page.in_evidence: the evidence has the rest
+page.more: The evidence has {{ count | whole }} more.
+page.evidence: Every test, chart and figure behind the summary, for those who want to check it.
 page.yes: "Yes"
 page.no: "No"
 page.chart: "Chart: {{ title }}{% set axes = [y, x] | select | join(' against ') %}{% if axes and axes != title %} ({{ axes }}){% endif %}"
@@ -29,6 +36,7 @@ page.as_text: |
 section.answer: The answer
 section.changes: Since the last run
 section.effects: Effects
+section.evidence: The evidence
 section.data: The data
 section.checks: Checks
 section.models: Remedies and models
@@ -38,6 +46,11 @@ section.predictions: Predictions
 section.appendix: Appendix
 section.differences: Differences
 section.groups: The groups
+
+evidence.changes: Changes in detail
+evidence.effects: Effects in detail
+evidence.predictions: Predictions in detail
+evidence.checks: Checks in detail
 
 status.pass: Passes
 status.sound: Sound

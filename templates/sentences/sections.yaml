@@ -1,7 +1,7 @@
 # The data
 rows.figures: Summary figures
 rows.summary: Summary of the rows used
-rows.levels: "The rows fall into {{ levels | length | counted('category', 'categories') }} of {{ label }}: {{ levels | listed(8) }}."
+rows.levels: "The rows fall into {{ levels | length | counted('category', 'categories') }} of {{ label }}: {{ levels | listed(8) }}{% if levels[8:] %} ({{ say('page.in_results') }}){% endif %}."
 rows.correlations: Correlation and covariance
 rows.pairs: Each predictor with {{ response }}
 rows.pairs_note: These take one pair at a time, and allow for neither trends nor other predictors.
@@ -19,7 +19,9 @@ rows.notes_heading: How the data was read
 # Checks
 checks.introduction: A regression rests on assumptions. These checks put them to the model as declared{% if treated %}, before any remedy{% endif %}.
 checks.glance: The checks at a glance
-checks.skipped: "{{ titles | join('; ') }}."
+checks.those.pass: "✓ Passed:"
+checks.those.skipped: "– Not checked:"
+checks.titles: "{{ titles | join('; ') }}."
 checks.accepted: "{{ status }}, accepted"
 checks.root_cause: "{{ status }}: root cause"
 checks.side_effect: "{{ status }}: side effect"
@@ -64,7 +66,7 @@ models.best: "{{ name }} (best)"
 models.error: Error is the typical miss on a row left out of the fit (leave-one-out RMSE).
 models.nested: F tests a model against the declared one, where one contains the other.
 models.contributions: What each predictor adds
-models.smaller: A model with only {{ terms | listed(12) }} predicts about as well.
+models.smaller: A model with only {{ terms | listed(12) }}{% if terms[12:] %} ({{ say('page.in_results') }}){% endif %} predicts about as well.
 models.all_terms: All {{ count | whole }} terms
 models.terms: Each term of the declared model, given all the others
 models.twins: Predictors that nearly repeat each other
@@ -84,7 +86,7 @@ stray.effects: The change in {{ response }}, with and without {{ them }}
 stray.no_finding: These figures show only how much rests on {{ them }}. They are no finding.
 stray.figures: Influence figures
 stray.influence: The influence of each row
-stray.set_aside: "{{ model | capital }} sets aside {{ rows | length | counted('row') }}: {{ rows | listed(200) }}."
+stray.set_aside: "{{ model | capital }} sets aside {{ rows | length | counted('row') }}: {{ rows | listed(200) }}{% if rows[200:] %} ({{ say('page.in_results') }}){% endif %}."
 stray.after: After the remedies
 
 # Validation
@@ -104,10 +106,12 @@ unseen.figures: Its figures
 # Predictions
 predicted.unsound: The checks undermine these predictions; do not act on them.
 predicted.table: Predicted {{ response }}
-predicted.case: "{% if cut or not inputs %}Case {{ position }}{% endif %}{% if cut %}; {% endif %}{{ inputs | map('join', ': ') | join('; ') }}{% if cut %}; …{% endif %}"
+predicted.in_file: predictions.csv has them all
+predicted.input: "{{ label }}: {{ value }}"
+predicted.case: "{% if more or not inputs %}Case {{ position }}{% endif %}{% if more %}; {% endif %}{{ inputs | join('; ') }}{% if more %}; and {{ more }} more in predictions.csv{% endif %}"
+predicted.shared: In every case, {{ inputs[:8] | join("; ") }}{% if inputs[8:] %}; and {{ inputs[8:] | length }} more in predictions.csv{% endif %}.
 predicted.not_given: not given
-predicted.note: "{{ note | capital }}"
-predicted.cut: These are the first {{ shown | whole }}. The file predictions.csv has all {{ count | counted("prediction") }}{% if noted %}, {{ noted | whole }} of them with a note{% endif %}.
+predicted.noted: In all, {{ count | counted("prediction has", "predictions have") }} a note.
 predicted.kind.mean: Each prediction is the average expected for such a case.
 predicted.kind.median: "Each prediction is a median: the actual value is as likely to fall below it as above."
 predicted.range: A likely range is meant to hold {{ confidence | percent(4) }} of actual values.

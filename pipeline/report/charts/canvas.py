@@ -161,6 +161,12 @@ class Canvas:
         return DOT.sub(r"M\1h.01", image).encode()
 
 
+def on_paper(svg: bytes) -> bytes:
+    """In the font that it was measured in, with no dark colours."""
+    halo = f'style="paint-order:stroke;stroke:{PAPER};stroke-width:3px" id="halo'
+    return svg.replace(STYLE.encode(), b"", 1).replace(b'<g id="halo', f"<g {halo}".encode())
+
+
 @lru_cache(maxsize=256)
 def _pen(
     colour: str, width: float = 1, opacity: float = 1, dashed: bool = False, cap: Cap = "butt"

@@ -26,7 +26,7 @@ def width(text: str) -> float:
 
 def shorten(text: str, room: float) -> str:
     """One line. The middle goes first, since names that start alike tend to end differently."""
-    text = _tidy(text)
+    text = tidy(text)
     if width(text) <= room:
         return text
     keep = min(len(text), int(room / 3))
@@ -38,7 +38,7 @@ def shorten(text: str, room: float) -> str:
 def wrap(text: str, room: float, most: int = 2) -> list[str]:
     """Break between words where one fits, and else within it."""
     lines: list[str] = []
-    rest = _tidy(text)
+    rest = tidy(text)
     while len(lines) < most - 1 and width(rest) > room:
         fits = sum(edge <= room for edge in accumulate(map(_advance, rest)))
         end = max(rest.rfind(" ", 0, fits + 1), rest.rfind("_", 0, fits) + 1) or fits
@@ -47,7 +47,7 @@ def wrap(text: str, room: float, most: int = 2) -> list[str]:
     return [*lines, shorten(rest, room)] if rest else lines
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     return " ".join(UNWRITABLE.sub(" ", text).split())
 
 

@@ -17,19 +17,27 @@ TROUBLE = {"fail", "caution"}
 def checks(config: Config, result: Result, charts: Charts) -> list[Part]:
     found, causes = result.declared.assumptions, result.diagnosis.causes
     order = sorted(found, key=lambda id: (id not in causes, WORST_FIRST.index(found[id].status)))
-    run = [id for id in order if found[id].status != "skipped"]
-    titles = [doc.linked(found[id].title, f"#check-{id}" if id in run else None) for id in order]
-    badges = [_with_role(status_badge(id, found[id], config), id, result) for id in order]
-    glance = zip(titles, badges, strict=True)
+    rows: list[list[doc.Cell]] = []
+    clear: dict[str, list[Words]] = {"pass": [], "skipped": []}
     skipped: dict[Words, list[Words]] = {}
-    for id in order[len(run) :]:
-        skipped.setdefault(found[id].reason, []).append(found[id].title)
-    return [
-        *doc.text(say("checks.introduction", treated=bool(result.recommended.remedies))),
-        *doc.table(say("checks.glance"), doc.columns("check result"), glance),
-        *(doc.Text(why, "note", say("checks.skipped", titles=t)) for why, t in skipped.items()),
-        *(_card(id, config, result, charts) for id in run),
-    ]
+    for id, finding in ((id, found[id]) for id in order):
+        if finding.status in TROUBLE or id in causes:
+            status = _with_role(status_badge(id, finding, config), id, result)
+            done = doc.together(*_what_was_done(id, result)) or finding.reason
+            rows.append([doc.Link(finding.title, f"#check-{id}"), status, done])
+        else:
+            clear[finding.status].append(finding.title)
+        if finding.status == "skipped":
+            skipped.setdefault(finding.reason, []).append(finding.title)
+    parts = doc.text(say("checks.introduction", treated=bool(result.recommended.remedies)))
+    parts += doc.table(say("checks.glance"), doc.columns("check result", prose="done"), rows)
+    for name, titles in clear.items():
+        listed = say("checks.titles", titles=titles) if titles else None
+        parts += doc.text(listed, label=say(f"checks.those.{name}"))
+    cards = [_card(id, config, result, charts) for id in order if found[id].status != "skipped"]
+    why = [doc.Text(why, "note", say("checks.titles", titles=t)) for why, t in skipped.items()]
+    unchecked = doc.headed(say("status.skipped"), why)
+    return parts + doc.evidence(say("evidence.checks"), [*cards, *unchecked])
 
 
 def status_badge(id: str, finding: Finding, config: Config) -> Badge:

@@ -1,6 +1,7 @@
 """Each effect in real units: in sentences, in one chart and in one table."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from pipeline.report import document as doc
 from pipeline.report import phrases
@@ -16,41 +17,56 @@ from pipeline.results.messages import Words, say
 
 MOST_SENTENCES = 6
 MOST_RANGES = 12
-MOST_OPEN_ROWS = 16
-MOST_OPEN_TERMS = 10
+SUMMARY_SENTENCES = 2
+SUMMARY_ROWS = 8
 
 
 def effects(result: Result) -> list[Part]:
-    model = result.recommended
-    title, equation = say("effects.equation"), [doc.Code(model.equation)]
+    model, title = result.recommended, say("evidence.effects")
+    equation = doc.headed(say("effects.equation"), [doc.Code(model.equation)])
     if not stated(result):
         said = doc.text(say("effects.none")) + doc.bullets(_caveats(result))
-        return said + doc.details(title, equation)
+        return said + doc.evidence(title, equation)
     treated, several = bool(model.remedies), phrases.has_several_predictors(result)
-    unsound = result.verdict.effects == "unsound"
-    return [
+    unsound, links = result.verdict.effects == "unsound", list(filter(None, _links(result)))
+    brief, whole = _tables(result)
+    summary = [
         *doc.text(say("effects.introduction", treated=treated, several=several)),
         *([doc.Text(say("effects.unsound"), "warning")] if unsound else []),
-        *doc.bullets([*_findings(result), *_caveats(result)]),
-        *doc.figures(_chart(result)),
-        *_table(result),
-        *doc.headed(say("effects.overlap"), _shifts(result)),
-        *(doc.details if len(model.terms) > MOST_OPEN_TERMS else doc.headed)(title, equation),
+        *doc.bullets([*links[:SUMMARY_SENTENCES], _unclear(result), *_caveats(result)]),
+        *brief,
     ]
+    evidence = [
+        *doc.bullets(links[SUMMARY_SENTENCES:]),
+        *doc.figures(_chart(result)),
+        *whole,
+        *doc.headed(say("effects.overlap"), _shifts(result)),
+        *equation,
+    ]
+    return summary + doc.evidence(title, evidence)
 
 
-def _findings(result: Result) -> Iterator[Words]:
+def _links(result: Result) -> Iterator[Words]:
     """What the answer has not said, the weightiest first."""
-    groups, top = by_predictor(stated(result)), headline_effects(result)
-    linked = list(filter(shows_link, groups))
+    linked, top = list(filter(shows_link, by_predictor(stated(result)))), headline_effects(result)
     for group in linked[:MOST_SENTENCES]:
         link = None if group == top else phrases.link_sentence(group, result)
         parts = None if group[1:] else phrases.parts_sentence(group[0], result, group != top)
         yield doc.together(link, parts) or _across_range(group[0], result)
     if rest := linked[MOST_SENTENCES:]:
         yield say("effects.further", count=len(rest))
-    if linked and (unclear := [group[0].label for group in groups if not shows_link(group)]):
-        yield say("effects.unclear", labels=unclear)
+
+
+def _unclear(result: Result) -> Words:
+    groups = by_predictor(stated(result))
+    labels = [group[0].label for group in groups if not shows_link(group)]
+    return say("effects.unclear", labels=labels) if 0 < len(labels) < len(groups) else ""
+
+
+def _in_turns(effects: list[Effect]) -> list[Effect]:
+    """Every predictor gets a place before any category gets a second."""
+    turns = [(turn, each) for group in by_predictor(effects) for turn, each in enumerate(group)]
+    return [each for _, each in sorted(turns, key=lambda pair: pair[0])]
 
 
 def _caveats(result: Result) -> list[Words]:
@@ -75,15 +91,19 @@ def _across_range(effect: Effect, result: Result) -> Words:
     return say("effects.across", range=span, move=size.move(), likely=size.likely(), **names)
 
 
-def _table(result: Result) -> list[Part]:
+def _tables(result: Result) -> tuple[list[Part], list[Part]]:
+    """One for the summary and, if that holds only the weightiest, one of all for the evidence."""
     response, effects = result.data.response, result.recommended.effects
-    rows = [row for effect in effects for row in _rows(effect, result)]
+    rows = {effect.predictor: list(_rows(effect, result)) for effect in effects}
     heads = doc.columns("predictor step", "change", "likely") + doc.columns(numbers="p")
-    parts = doc.table(say("effects.table", response=response.label), heads, rows)
-    if any(EffectSize.of(effect, response).ends for effect in effects):
-        parts += doc.note(say("effects.interval", confidence=result.confidence))
-    folded = doc.details(say("effects.all", count=len(effects)), parts)
-    return folded if len(rows) > MOST_OPEN_ROWS else parts
+    caption = say("effects.table", response=response.label)
+    ranged = any(EffectSize.of(effect, response).ends for effect in effects)
+    note = doc.note(say("effects.interval", confidence=result.confidence) if ranged else None)
+    whole = doc.table(caption, heads, chain(*rows.values())) + note
+    if sum(map(len, rows.values())) <= SUMMARY_ROWS:
+        return whole, []
+    weightiest = [rows[each.predictor][0] for each in _in_turns(phrases.ranked(result))]
+    return doc.table(caption, heads, weightiest, SUMMARY_ROWS, doc.IN_EVIDENCE) + note, whole
 
 
 def _rows(effect: Effect, result: Result) -> Iterator[list[Words | None]]:
@@ -106,9 +126,7 @@ def _chart(result: Result) -> list[Chart]:
     every = stated(result)
     if len(every) < 2:
         return []
-    # Every predictor gets a row before any category gets a second.
-    turns = [(turn, each) for group in by_predictor(every) for turn, each in enumerate(group)]
-    shown = [each for _, each in sorted(turns, key=lambda pair: pair[0])][:MOST_RANGES]
+    shown = _in_turns(every)[:MOST_RANGES]
     caption = doc.together(
         say("effects.chart.numbers") if any(each.level is None for each in shown) else None,
         say("effects.chart.levels") if any(each.level is not None for each in shown) else None,
@@ -127,4 +145,5 @@ def _shifts(result: Result) -> list[Part]:
         names = {"label": each.label, "control": each.control, "change": each.change}
         told.append(say("effects.shift", alone=alone, controlled=controlled, **names))
     declared = say("effects.shifts_declared") if told and result.recommended.remedies else None
-    return doc.bullets(told[:MOST_SENTENCES]) + doc.note(declared)
+    cut = say("effects.shifts_cut", count=len(told)) if told[MOST_SENTENCES:] else None
+    return doc.bullets(told[:MOST_SENTENCES]) + doc.note(declared, cut)

@@ -1,5 +1,7 @@
 """The predictions that the config asks for."""
 
+from collections.abc import Sequence
+
 from pipeline.report import document as doc
 from pipeline.report.cells import digits_apart, from_to, measured, with_range
 from pipeline.results import Interval, Prediction, Result, Variable
@@ -8,6 +10,8 @@ from pipeline.results.messages import Words, say
 
 MOST_INPUT_COLUMNS = 2
 MOST_INPUTS = 8
+SUMMARY_ROWS = 6
+IN_FILE = say("predicted.in_file")
 
 
 def predictions(result: Result, charts: Charts) -> list[doc.Part]:
@@ -17,25 +21,46 @@ def predictions(result: Result, charts: Charts) -> list[doc.Part]:
     parts: list[doc.Part] = []
     if result.verdict.predictions == "unsound":
         parts.append(doc.Text(say("predicted.unsound"), "warning"))
-    labels = list(dict.fromkeys(label for each in found.first for label in each.inputs))
+    labels, shared = _inputs(found.first)
     apart = 0 < len(labels) <= MOST_INPUT_COLUMNS
-    rows = (
+    rows = [
         [
-            *([each.inputs.get(label) for label in labels] if apart else [_case(each, at)]),
+            *([each.inputs.get(label) for label in labels] if apart else [_case(each, labels, at)]),
             *_values(each, response),
-            each.note and say("predicted.note", note=each.note),
+            each.note,
         ]
         for at, each in enumerate(found.first, 1)
-    )
+    ]
     heads = list(map(doc.ColumnHead, labels)) if apart else doc.columns(prose="case")
     heads += doc.columns("", "prediction", "likely declared_model", "note")
-    parts += doc.table(say("predicted.table", response=response.label), heads, rows)
-    if found.count > (shown := len(found.first)):
-        parts += doc.text(say("predicted.cut", shown=shown, count=found.count, noted=found.flagged))
+    caption = say("predicted.table", response=response.label)
+    parts += doc.table(caption, heads, rows, SUMMARY_ROWS, IN_FILE, found.count)
     ranged = any(each.low is not None for each in found.first)
-    meaning = say("predicted.range", confidence=result.confidence) if ranged else None
-    parts += doc.note(say(f"predicted.kind.{found.kind}"), meaning)
-    return parts + doc.figures(charts.predictions)
+    parts += doc.note(
+        say("predicted.shared", inputs=shared) if shared else None,
+        say("predicted.noted", count=found.flagged)
+        if found.flagged and rows[SUMMARY_ROWS:]
+        else "",
+        say(f"predicted.kind.{found.kind}"),
+        say("predicted.range", confidence=result.confidence) if ranged else None,
+    )
+    more = doc.table(caption, heads, rows, len(rows), IN_FILE, found.count)
+    more = [*(more if rows[SUMMARY_ROWS:] else []), *doc.figures(charts.predictions)]
+    return parts + doc.evidence(say("evidence.predictions"), more)
+
+
+def _inputs(cases: Sequence[Prediction]) -> tuple[list[Words], list[Words]]:
+    """The labels of the inputs to show for each case, and the inputs that all cases share."""
+    labels = list(dict.fromkeys(label for each in cases for label in each.inputs))
+    varied = [label for label in labels if len({each.inputs.get(label) for each in cases}) > 1]
+    if len(labels) <= MOST_INPUT_COLUMNS or not varied:
+        return labels, []
+    return varied, _given(cases[0], [label for label in labels if label not in varied])
+
+
+def _given(case: Prediction, labels: list[Words]) -> list[Words]:
+    given = [(label, value) for label in labels if (value := case.inputs.get(label))]
+    return [say("predicted.input", label=label, value=value) for label, value in given]
 
 
 def likely_range(value: Interval, response: Variable) -> tuple[str, Words | None]:
@@ -46,10 +71,10 @@ def likely_range(value: Interval, response: Variable) -> tuple[str, Words | None
     return measured(value.estimate, response, digits), span
 
 
-def _case(prediction: Prediction, position: int) -> Words:
-    inputs = [(label, value) for label, value in prediction.inputs.items() if value]
-    cut = len(inputs) > MOST_INPUTS
-    return say("predicted.case", position=position, inputs=inputs[:MOST_INPUTS], cut=cut)
+def _case(prediction: Prediction, labels: list[Words], position: int) -> Words:
+    inputs = _given(prediction, labels)
+    more = max(0, len(inputs) - MOST_INPUTS)
+    return say("predicted.case", position=position, inputs=inputs[:MOST_INPUTS], more=more)
 
 
 def _values(prediction: Prediction, response: Variable) -> list[Words | None]:

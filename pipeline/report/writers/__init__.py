@@ -19,7 +19,7 @@ class Draft:
     template: str  # the one to fill: report.j2 or overview.j2
     values: dict[str, object]
 
-    def filled(self, images: Mapping[str, str]) -> bytes:
+    def filled(self, images: Mapping[str, str], **more: object) -> bytes:
         sections = {section.id: section for section in self.page.sections}
-        values = self.values | {"page": self.page, "sections": sections}
+        values = self.values | {"page": self.page, "sections": sections} | more
         return self.templates.fill(self.template, images, **values).encode(errors="replace")
