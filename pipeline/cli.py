@@ -4,12 +4,14 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from pipeline import __version__, process
+from pipeline import __version__
+from pipeline.runner import process
 
 INTERRUPTED = 130
 EXIT_CODES = """exit codes (where several apply, the lowest above 0):
@@ -35,7 +37,8 @@ def command() -> NoReturn:
 
 def main(argv: Sequence[str]) -> int:
     """Run inside another program, and return the exit code."""
-    return _run(_parse(argv))
+    with warnings.catch_warnings():  # libraries add filters as they are imported
+        return _run(_parse(argv))
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -68,10 +71,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    with process.importing():
-        from pipeline.batch import Options, run_configs
-        from pipeline.config.loading import find_configs
-        from pipeline.console import Console
+    from pipeline.config.loading import find_configs
+    from pipeline.runner.batch import Batch
+    from pipeline.runner.console import Console
 
     console = Console(arguments.quiet, arguments.verbose)
     paths: dict[str, Path] = {}  # a config that is named twice runs once
@@ -90,12 +92,14 @@ def _run(arguments: argparse.Namespace) -> int:
 
             print(starter_config(arguments.init).rstrip("\n"))
         elif arguments.check:
-            from pipeline.checking import check_configs
+            from pipeline.runner.check import check_configs
 
             check_configs(list(paths.values()), arguments.out, console)
         else:
-            options = Options(arguments.out, arguments.jobs, arguments.scheduler, arguments.force)
-            run_configs(list(paths.values()), options, console)
+            batch = Batch(
+                arguments.out, console, arguments.jobs, arguments.scheduler, arguments.force
+            )
+            batch.run(list(paths.values()))
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:

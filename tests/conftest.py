@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from pipeline.process import BLAS_THREADS
+from pipeline.runner.process import BLAS_THREADS
 from tests.helpers import Project
 
 # As in the command itself. It also keeps parallel test processes from competing for cores.

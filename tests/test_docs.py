@@ -28,6 +28,7 @@ def sales(header):
     return pd.DataFrame(zip(months, advertising, price, sold, strict=True), columns=header)
 
 
+@pytest.mark.slow
 def test_the_tutorial(tmp_path):
     def shell(commands):
         commands = re.sub(r"\S*\.venv/bin/python", sys.executable, commands)

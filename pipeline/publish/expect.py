@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from pipeline import clock
 from pipeline.config import values
 from pipeline.config.delivery_keys import Expect
 from pipeline.config.paths import local_files
 from pipeline.config.schema import Config
 from pipeline.errors import ConfigError, DataError
 from pipeline.formatting import counted, duration, percent
+from pipeline.publish import clock
 
 if TYPE_CHECKING:
     import numpy as np

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal
 
 from pipeline.errors import ConfigError, PipelineError
-from pipeline.formatting import counted
 from pipeline.publish.expect import Facts
 from pipeline.publish.files import commit, recover
 from pipeline.publish.records import read_record, record_bytes
@@ -18,7 +17,6 @@ from pipeline.results.runs import Failure
 STATUS = "status.json"
 RESULTS = "results.json"
 SUFFIXES: dict[str, Literal[".html", ".md"]] = {"html": ".html", "markdown": ".md"}
-GONE = "this group is no longer among the rows that the config selects"
 
 
 @dataclass(frozen=True)
@@ -49,14 +47,6 @@ class Status:
     mailed: str = ""  # a digest of what the last mail told
     mail_owed: bool = False
     schema: int = 1
-
-    @property
-    def verdict(self) -> str:
-        """Of a report that has not failed."""
-        if self.too_few_rows or not self.content:
-            return "too few rows"
-        worst = f" (worst of {counted(len(self.groups), 'group')})" if self.groups else ""
-        return f"effects {self.content.effects}, predictions {self.content.predictions}{worst}"
 
 
 @dataclass(frozen=True)
@@ -147,9 +137,11 @@ class ReportFolder:
         if status != self.status:
             self._commit(status, {})
 
-    def fail(self, status: Status, reason: str, at: datetime, formats: Collection[str]) -> None:
+    def fail(self, status: Status, failure: Failure, formats: Collection[str]) -> None:
         """Put a notice on the stored pages or, where there are none, make a page of it."""
-        failure = Failure(at, reason, status.content.made_at if status.content else None)
+        failure = replace(
+            failure, content_made_at=status.content.made_at if status.content else None
+        )
         pages = {}
         for kind, suffix in SUFFIXES.items():
             path = self.path / (self.path.name + suffix)
@@ -162,12 +154,12 @@ class ReportFolder:
         self._commit(replace(status, failure=failure, files=sizes), pages)
         self.rewritten = True
 
-    def fail_groups(self, reason: str, at: datetime, groups: Iterable["ReportFolder"]) -> None:
+    def fail_groups(self, failure: Failure, groups: Iterable["ReportFolder"]) -> None:
         """Put a notice on each one's page, unless it already says that the group is gone."""
         for group in groups:
             status = group.status
-            if not (status.failure and status.failure.reason == GONE):
-                group.fail(replace(status, too_few_rows=False), reason, at, ())
+            if not (status.failure and status.failure.code == "gone"):
+                group.fail(replace(status, too_few_rows=False), failure, ())
 
     def groups_besides(self, names: Iterable[str]) -> list["ReportFolder"]:
         found = {status.parent.name for status in self.path.glob(f"*/{STATUS}")}.difference(names)

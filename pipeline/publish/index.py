@@ -50,7 +50,7 @@ def _entry(path: Path, now: datetime) -> IndexEntry | None:
         folder = ReportFolder(path)
     except (OSError, PipelineError):
         # Another user's report, or a later release's, must not keep the rest from being listed.
-        failure = Failure(now, "its status cannot be read by this user or release", None)
+        failure = Failure(now, "", None, "unreadable")
         return IndexEntry(path.name, path.name, None, "", None, None, None, failure)
     status, content = folder.status, folder.status.content
     if not status.config:

@@ -14,9 +14,11 @@ from pipeline.config import values
 from pipeline.config.delivery_keys import Email
 from pipeline.config.environment import expand
 from pipeline.errors import ConfigError, PipelineError
-from pipeline.formatting import listed
+from pipeline.formatting import day_and_time, listed
 from pipeline.publish.fingerprint import digest
 from pipeline.publish.folder import ReportFolder, Status
+from pipeline.report.wording import wording
+from pipeline.results.messages import Message, Words, say
 from pipeline.results.runs import Failure
 
 TIMEOUT_SECONDS = 30
@@ -28,7 +30,7 @@ class Occasion:
     """How this run ended."""
 
     failure: Failure | None
-    alarms: Sequence[str]
+    alarms: Sequence[Message]
     unsound: bool
     renewed: bool
 
@@ -63,9 +65,7 @@ def route_of(email: Email) -> Route:
 
 def mail_if_due(email: Email, folder: ReportFolder, occasion: Occasion) -> None:
     status, failure = folder.status, occasion.failure
-    told = digest(
-        status.content.digest if status.content else "", failure.reason if failure else ""
-    )
+    told = digest(status.content.digest if status.content else "", failure.code if failure else "")
     troubled = bool(failure or occasion.alarms or occasion.unsound)
     due = {"always": True, "changed": told != status.mailed, "problem": troubled}[email.when]
     if not (due or status.mail_owed):
@@ -85,11 +85,11 @@ def _message(route: Route, folder: ReportFolder, occasion: Occasion) -> EmailMes
     message = EmailMessage(policy=SMTP.clone(cte_type="7bit"))
     # A header is one line, and text shaped like an encoded word must not be decoded into more.
     title = " ".join((status.title or folder.path.name).split()).replace("=?", "= ?")
-    message["Subject"] = f"{title}: {_state(status, occasion)}"
+    message["Subject"] = wording().text(_subject(title, status, occasion))
     message["From"], message["To"] = route.sender, route.to
     message["Date"], message["Message-ID"] = localtime(), make_msgid(domain=route.sender.domain)
     message["Auto-Submitted"] = "auto-generated"
-    message.set_content("\n\n".join(_paragraphs(status, occasion)))
+    message.set_content("\n\n".join(map(wording().text, _paragraphs(status, occasion))))
     if folder.page and (page := folder.path / folder.page).exists():
         message.add_attachment(
             page.read_bytes(),
@@ -101,20 +101,21 @@ def _message(route: Route, folder: ReportFolder, occasion: Occasion) -> EmailMes
     return message
 
 
-def _state(status: Status, occasion: Occasion) -> str:
-    if occasion.failure:
-        return "the refresh failed"
-    return f"alarm, {status.verdict}" if occasion.alarms else status.verdict
+def _subject(title: str, status: Status, occasion: Occasion) -> Message:
+    if occasion.failure or not status.content:
+        return say("mail.subject.failed", title=title)
+    verdict = say("mail.verdict", **vars(status.content), groups=len(status.groups))
+    return say("mail.subject", title=title, alarm=bool(occasion.alarms), verdict=verdict)
 
 
-def _paragraphs(status: Status, occasion: Occasion) -> Iterator[str]:
+def _paragraphs(status: Status, occasion: Occasion) -> Iterator[Words]:
     if failure := occasion.failure:
-        yield f"The refresh failed on {failure.at:%d %B %Y}: {failure.reason}."
-    yield from (f"Alarm: {alarm}" for alarm in occasion.alarms)
+        yield say("mail.failed", day=f"{failure.at:%d %B %Y}", reason=failure.reason)
+    yield from (say("mail.alarm", alarm=alarm) for alarm in occasion.alarms)
     if content := status.content:
         if not occasion.renewed:
-            state = "may be out of date" if failure else "nothing has changed since"
-            yield f"The report was made on {content.made_at:%d %B %Y at %H:%M}, and {state}."
+            made = day_and_time(content.made_at)
+            yield say("mail.stale" if failure else "mail.unchanged", made=made)
         yield content.summary
 
 

@@ -6,6 +6,8 @@ from typing import Literal
 from pipeline.formatting import day_and_time, duration
 from pipeline.report.document import Page
 from pipeline.report.templating import Format, templates
+from pipeline.report.wording import wording
+from pipeline.results.messages import say
 from pipeline.results.runs import Failure
 
 # Users' text is escaped in both formats, so it can never spell these comments.
@@ -25,21 +27,21 @@ def with_failure(
         text = NOTICE.sub("", page.decode(errors="replace"))
     if failure is None:
         return text.encode()
-    heading, explanation = failure_words(failure)
+    heading, explanation, reason = failure_words(failure)
     notice = templates(format).sandbox.get_template(f"notice.{format}.j2")
-    words = notice.render(heading=heading, explanation=explanation, reason=failure.reason)
+    words = notice.render(heading=heading, explanation=explanation, reason=reason)
     body = BODY.search(text) if format == "html" else None
     at = body.end() if body else 0
     marked = f"{text[:at]}<!--failure-->\n{words}\n<!--/failure-->\n\n{text[at:]}"
     return marked.encode(errors="replace")
 
 
-def failure_words(failure: Failure) -> tuple[str, str]:
-    """A short heading, and the sentences that go under it."""
+def failure_words(failure: Failure) -> tuple[str, ...]:
+    """A short heading, the sentences that go under it, and the reason."""
     when, made = day_and_time(failure.at), failure.content_made_at
-    if made is None:
-        return "No report could be made", f"The attempt on {when} failed."
-    return "This report is out of date", (
-        f"The refresh on {when} failed. The content dates from {day_and_time(made)}, "
-        f"{duration(failure.at - made)} earlier."
-    )
+    told = say("notice.never"), say("notice.never.when", when=when)
+    if made:
+        dates = {"when": when, "made": day_and_time(made), "age": duration(failure.at - made)}
+        told = say("notice.stale"), say("notice.stale.when", **dates)
+    reason = say("notice.reason", reason=failure.reason or say("failure.unreadable"))
+    return tuple(map(wording().text, (*told, reason)))

@@ -51,6 +51,7 @@ class Failure:
     at: datetime
     reason: str
     content_made_at: datetime | None  # None if no run has ever succeeded
+    code: str = ""  # its kind, which is what code may compare
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from pipeline.publish.alarms import alarms
+from pipeline.report.wording import wording
 from pipeline.results import Finding, Reason, Verdict
 
 REASONS = (
@@ -35,4 +36,4 @@ RESULT = SimpleNamespace(
     ],
 )
 def test_which_conditions_hold(fail_on, accept, sounded):
-    assert list(alarms(fail_on, accept, RESULT, None)) == sounded
+    assert wording()(list(alarms(fail_on, accept, RESULT, None))) == sounded

@@ -1,6 +1,7 @@
 import re
 import unicodedata
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -19,6 +20,7 @@ def test_a_name_does_not_depend_on_unlike_groups():
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.sets(st.text() | st.text("aA./\\ -é\u0301")))
 @example({"", ".", "..", "nul", "COM1.txt", "History", "status.json", "𝐀" * 300, "a" * 300, "a\n"})
+@pytest.mark.slow
 def test_any_values_get_safe_and_distinct_names(values):
     names = folder_names(values).values()
     assert len({unicodedata.normalize("NFD", name).casefold() for name in names}) == len(values)

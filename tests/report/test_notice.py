@@ -60,6 +60,7 @@ def test_the_index_puts_failures_first_and_drops_their_old_verdicts():
     assert [at["href"] for tag, at in Reader(page).tags if tag == "a"] == ["z/z.html", "a/a.html"]
 
 
+@pytest.mark.slow
 def test_the_notice_and_the_index_import_nothing_heavy():
     script = """
 import sys, datetime

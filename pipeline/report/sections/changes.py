@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline.formatting import counted, day, day_and_time, listed
+from pipeline.formatting import day, day_and_time
 from pipeline.report.cells import change_unit, measured
 from pipeline.report.change import Change
 from pipeline.report.document import (
@@ -22,77 +22,69 @@ from pipeline.report.document import (
 from pipeline.report.own_charts import path_layers
 from pipeline.report.phrases import name_of, ranked, step_cell
 from pipeline.report.sections.predictions import likely_range
+from pipeline.report.wording import wording
 from pipeline.results import Result
 from pipeline.results.charts import Chart
+from pipeline.results.messages import Message
 from pipeline.results.runs import Changes, EffectMove, Flip
 
 MOST_MOVES = 6
 MOST_PATHS = 4
 MOST_SCORED = 12
-STATES = {"pass": "passing", "fail": "failing", "skipped": "not checked"}
+
+
+def say(code: str, **values: object) -> str:
+    return wording().text(Message(code, values))
 
 
 def changes_since(result: Result, changes: Changes | None) -> list[Part]:
     if changes is None:
         return []
     return [
-        *note(f"Compared with the run of {day_and_time(changes.previous_run)}."),
+        *note(say("changes.compared", when=day_and_time(changes.previous_run))),
         *bullets(change_sentences(result, changes)),
         *figures(list(_paths(result, changes))[:MOST_PATHS]),
-        *headed("Earlier predictions, now that the values are in", _scores(result, changes)),
+        *headed(say("changes.scores"), _scores(result, changes)),
     ]
 
 
 def change_sentences(result: Result, changes: Changes) -> Iterator[str]:
-    yield _rows(changes)
+    counts = {
+        "changes.rows.added": changes.rows_added,
+        "changes.rows.revised": changes.rows_revised,
+        "changes.rows.removed": changes.rows_removed,
+    }
+    ids = list(changes.revised_ids[:4])
+    yield say("changes.rows", told=[say(code, count=n, ids=ids) for code, n in counts.items() if n])
     if changes.config_changed:
-        yield "The config has changed, which may account for other differences."
+        yield say("changes.config")
     yield from (_flip(flip, result) for flip in changes.flips)
     if changes.previous_recommendation:
-        yield f"The recommended model has changed. It was: {changes.previous_recommendation}."
+        yield say("changes.model", before=changes.previous_recommendation)
     yield from (_move(move, result) for move in changes.moved[:MOST_MOVES])
     if more := changes.moved[MOST_MOVES:]:
-        yield f"{counted(len(more), 'other effect')} also moved by more than noise."
-    steady = [] if changes.moved else ["no effect moved by more than noise"]
-    steady += [] if changes.flips else ["no check or verdict changed"]
-    if steady:
-        yield f"{', and '.join(steady).capitalize()}."
-
-
-def _rows(changes: Changes) -> str:
-    revised = "revised"
-    if ids := list(changes.revised_ids[:4]):
-        more = changes.rows_revised - len(ids)
-        revised += f" ({listed([*ids, f'{more:,} more'] if more > 0 else ids)})"
-    counts = {
-        "added": changes.rows_added,
-        revised: changes.rows_revised,
-        "removed": changes.rows_removed,
-    }
-    told = [
-        f"{counted(count, 'row')} {'was' if count == 1 else 'were'} {verb}"
-        for verb, count in counts.items()
-        if count
-    ]
-    return f"{listed(told)}." if told else "The rows are the same."
+        yield say("changes.more_moved", count=len(more))
+    if not changes.moved:
+        yield say("changes.steady_effects" if changes.flips else "changes.steady")
+    elif not changes.flips:
+        yield say("changes.steady_checks")
 
 
 def _flip(flip: Flip, result: Result) -> str:
-    finding = result.declared.assumptions.get(flip.subject)
-    subject = f"The check “{finding.title}”" if finding else f"The verdict on the {flip.subject}"
-    before, now = (STATES.get(state, state) for state in (flip.before, flip.now))
-    return f"{subject} went from {before} to {now}."
+    before, now = (say("changes.state", state=state) for state in (flip.before, flip.now))
+    if finding := result.declared.assumptions.get(flip.subject):
+        return say("changes.check", title=finding.title, before=before, now=now)
+    return say("changes.verdict", subject=flip.subject, before=before, now=now)
 
 
 def _move(move: EffectMove, result: Result) -> str:
     effect = next(e for e in result.recommended.effects if e.predictor == move.predictor)
-    opening = f"The link with {name_of(effect)}"
     if effect.claim == "withheld":
-        return f"{opening} moved by more than noise, and is now withheld."
+        return say("changes.withheld", name=name_of(effect))
     change = Change.scaled(move.now, effect.step, result.data.response)
     before, now = change.signed(effect.step * move.before.estimate), change.signed()
     step = step_cell(effect, result)
-    return f"{opening} ({step}) moved from {before} to {now}, which is more than noise."
+    return say("changes.moved", name=name_of(effect), step=step, before=before, now=now)
 
 
 def _paths(result: Result, changes: Changes) -> Iterator[Chart]:
@@ -102,11 +94,10 @@ def _paths(result: Result, changes: Changes) -> Iterator[Chart]:
         if len(path) > 1 and effect.claim != "withheld":
             yield Chart(
                 f"runs-{at}",
-                f"The link with {name_of(effect)} ({step_cell(effect, result)}), run by run",
-                f"The estimate and its likely range in {len(path):,} runs since {day(path[0][0])}. "
-                "A steady effect stays within its earlier ranges.",
-                "Run",
-                f"Change in {response.label}",
+                say("changes.path.title", name=name_of(effect), step=step_cell(effect, result)),
+                say("changes.path.caption", count=len(path), since=day(path[0][0])),
+                say("changes.path.x"),
+                say("changes.path.y", response=response.label),
                 path_layers(path, effect.step),
                 x_categories=tuple(f"{made.day} {made:%b %Y}" for made, _ in path),
                 y_unit=change_unit(response),
@@ -117,8 +108,8 @@ def _scores(result: Result, changes: Changes) -> list[Part]:
     response = result.data.response
     judged = [each.inside for each in changes.scored if each.inside is not None]
     marks: dict[bool | None, Cell] = {
-        True: badge("pass", "Inside"),
-        False: badge("fail", "Outside"),
+        True: badge("pass", say("changes.inside")),
+        False: badge("fail", say("changes.outside")),
     }
     rows = [
         [
@@ -131,14 +122,12 @@ def _scores(result: Result, changes: Changes) -> list[Part]:
         for each in changes.scored
     ]
     columns = [
-        Column("Row"),
-        *numbers("Actual", "Predicted"),
-        *ranges("Likely range"),
-        Column("Result"),
-        Column("Predicted on"),
+        Column(say("changes.column.row")),
+        *numbers(say("changes.column.actual"), say("changes.column.predicted")),
+        *ranges(say("changes.column.range")),
+        Column(say("changes.column.result")),
+        Column(say("changes.column.made")),
     ]
-    score = f"{sum(judged):,} of {len(judged):,} fell inside the likely range."
-    return [
-        *text(score if len(judged) > 1 else None),
-        *table(f"Predicted and actual {response.label}", columns, rows, MOST_SCORED),
-    ]
+    score = say("changes.scores.inside", inside=sum(judged), count=len(judged))
+    caption = say("changes.scores.caption", response=response.label)
+    return [*text(score if len(judged) > 1 else None), *table(caption, columns, rows, MOST_SCORED)]

@@ -12,13 +12,14 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from pipeline import clock
+from pipeline.publish import clock
 from tests.helpers import FLU, csv_text, files_under, line_rows
 
 STALE = "This report is out of date"
 CURVE = csv_text("x,y", [(x, x * x + y / 10) for x, y in line_rows()])
 
 
+@pytest.mark.slow
 def test_the_flu_data_month_by_month(project, monkeypatch):
     header, *rows = [line.split(",") for line in FLU.read_text().splitlines()]
     keys = {"response": "flu_cases", "predictors": ["temperature"], "formats": ["html"]}
@@ -96,6 +97,7 @@ def test_the_flu_data_month_by_month(project, monkeypatch):
         assert STALE not in (entry / "flu.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_only_a_change_of_input_remakes_the_report(project, monkeypatch):
     def remade(*flags, **keys):
         config = project.config(formats=["html"], templates="style", predict="ask.csv", **keys)
@@ -213,6 +215,7 @@ def test_a_project_can_be_copied_with_its_reports(project, tmp_path_factory):
     assert (done.code, "unchanged" in done.out) == (0, True)
 
 
+@pytest.mark.slow
 def test_only_our_own_files_are_replaced_or_removed(project):
     theirs = ["index.html", "sales/notes.txt", "sales/figures/logo.svg", "sales/history/notes.md"]
     for name in theirs:

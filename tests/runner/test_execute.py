@@ -10,9 +10,10 @@ import psutil
 import pytest
 from distributed import Client
 
-from pipeline import cluster
+from pipeline.runner import cluster
 from tests.helpers import ROOT, files_under, grouped_text, wait_for
 
+pytestmark = pytest.mark.slow
 SLOPES = {f"g{number}": number for number in range(1, 13)}
 
 
@@ -48,7 +49,7 @@ def test_a_pool(project, serial, kill):
 
 
 def test_a_task_that_always_kills_its_worker_fails_alone(project, monkeypatch):
-    from pipeline import task
+    from pipeline.runner import task
 
     analyse = task.analyse
 

@@ -1,41 +1,50 @@
 """The overview of a `by` report, made once all its groups are settled."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
 from pipeline.analysis.groups import compare_groups
-from pipeline.console import reason_for
 from pipeline.errors import DataError
-from pipeline.formatting import counted, listed
 from pipeline.publish.fingerprint import config_digest, digest
-from pipeline.publish.folder import RESULTS, Content, GroupSummary, Overview, ReportFolder
+from pipeline.publish.folder import RESULTS, Content, GroupSummary, Overview
 from pipeline.publish.history import Entry, read_past
 from pipeline.publish.records import record_bytes
-from pipeline.refresh import Report, Run, source_of_groups
 from pipeline.report.render import overview_files, overview_headline
+from pipeline.report.wording import wording
 from pipeline.results import LEVELS
+from pipeline.results.messages import Message, say
 from pipeline.results.runs import Failure, Group
+from pipeline.runner.console import reason_for
+from pipeline.runner.job import Job, Report
+from pipeline.runner.plan import source_of_groups
 
 GROUPS_IN_MAIL = 50
 
 
-def refresh_overview(run: Run, folder: ReportFolder, reports: Sequence[Report]) -> None:
-    config = run.config
+def mark_gone_groups(job: Job) -> list[str]:
+    """Return those that had a report until this run."""
+    gone = job.folder.groups_besides(r.folder.path.name for r in job.reports if job.config.by)
+    failure = Failure(job.now, wording().text(say("failure.gone")), None, "gone")
+    job.folder.fail_groups(failure, gone)
+    return [each.status.group or "" for each in gone if each.path.name in job.folder.status.groups]
+
+
+def refresh_overview(job: Job) -> None:
+    config, folder, reports = job.config, job.folder, job.reports
     status = replace(
-        Report(folder).base_status(config, run.path),
-        inputs=run.inputs,
+        job.status_of(folder),
+        inputs=job.inputs,
         source=source_of_groups(report.folder for report in reports),
-        facts=run.facts,
+        facts=job.facts,
         groups=tuple(report.folder.path.name for report in reports),
-        failure=_failure(run, reports),
+        failure=_failure(job),
     )
     same = status.source == folder.status.source and not status.failure
-    if same and not run.force and folder.is_whole():
+    if same and not job.force and folder.is_whole():
         folder.update(status)
         return
 
-    groups = [_group(run, report) for report in reports]
+    groups = list(map(_group, reports))
     results = [group.result for group in groups if group.result]
     if not results:
         raise DataError(
@@ -47,15 +56,16 @@ def refresh_overview(run: Run, folder: ReportFolder, reports: Sequence[Report]) 
     outputs = {RESULTS: record_bytes(Overview(config.by or "", summaries, differences))}
     contents = (report.folder.status.content for report in reports)
     keys = config_digest(config)
-    entry = Entry(run.now, digest(keys, outputs[RESULTS], *(c.digest for c in contents if c)), keys)
+    entry = Entry(job.now, digest(keys, outputs[RESULTS], *(c.digest for c in contents if c)), keys)
     gone = [each.status.group or "" for each in folder.groups_besides(status.groups)]
-    outputs |= overview_files(config, groups, differences, run.now, gone)
+    outputs |= overview_files(config, groups, differences, job.now, gone)
     headline = overview_headline(groups, differences)
+    lines = map(_mail_line, groups) if len(groups) <= GROUPS_IN_MAIL else ()
     content = Content(
-        run.now,
+        job.now,
         entry.content,
-        headline=f"{headline} The verdicts are those of the worst group.",
-        summary="\n".join([headline, "", *_mail_lines(reports, groups)]),
+        headline=wording().text(say("site.worst_group", headline=headline)),
+        summary="\n".join([headline, "", *map(wording().text, lines)]),
         effects=max((result.verdict.effects for result in results), key=LEVELS.index),
         predictions=max((result.verdict.predictions for result in results), key=LEVELS.index),
     )
@@ -64,24 +74,25 @@ def refresh_overview(run: Run, folder: ReportFolder, reports: Sequence[Report]) 
     folder.publish(replace(status, content=content), outputs, history)
 
 
-def _failure(run: Run, reports: Sequence[Report]) -> Failure | None:
+def _failure(job: Job) -> Failure | None:
     """For the index. The overview itself is current, and names each group's problem."""
-    failed = [report for report in reports if report.error]
+    failed = [report for report in job.reports if report.error]
     if not failed:
         return None
-    names = listed(f"`{report.group}`" for report in failed)
-    reason = f"{len(failed):,} of {counted(len(reports), 'group')} failed ({names}), not the rest"
+    names = [f"`{report.status.group}`" for report in failed]
+    reason = wording().text(say("failure.groups", groups=names, count=len(job.reports)))
     contents = (report.folder.status.content for report in failed)
-    return Failure(run.now, reason, min((c.made_at for c in contents if c), default=None))
+    oldest = min((c.made_at for c in contents if c), default=None)
+    return Failure(job.now, reason, oldest, "groups")
 
 
-def _group(run: Run, report: Report) -> Group:
+def _group(report: Report) -> Group:
     folder = report.folder
     problem = folder.status.failure.reason if folder.status.failure else None
     if report.error:  # a full disk may have kept it out of the status
-        problem = reason_for(report.error, run.config)
+        problem = reason_for(report.error, report.job.config)
     link = quote(f"{folder.path.name}/{folder.page}") if folder.page else None
-    return Group(report.group or "", link, report.result, problem)
+    return Group(report.status.group or "", link, report.result, problem)
 
 
 def _summary(group: Group, folder: str) -> GroupSummary:
@@ -90,10 +101,6 @@ def _summary(group: Group, folder: str) -> GroupSummary:
     return GroupSummary(group.value, folder, group.problem, levels)
 
 
-def _mail_lines(reports: Sequence[Report], groups: Sequence[Group]) -> list[str]:
-    if len(groups) > GROUPS_IN_MAIL:
-        return []
-    return [
-        f"{group.value}: {group.problem or report.folder.status.verdict}"
-        for report, group in zip(reports, groups, strict=True)
-    ]
+def _mail_line(group: Group) -> Message:
+    verdict = group.result and say("mail.verdict", **vars(group.result.verdict), groups=0)
+    return say("mail.group", group=group.value, state=group.problem or verdict)

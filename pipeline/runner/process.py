@@ -7,8 +7,6 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,7 +29,7 @@ def set_up(out: Path | None, verbose: bool) -> None:
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
     os.environ["MPLBACKEND"] = "agg"
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # saves a search of every installed package
-    gc.set_threshold(50_000)  # the default collects after every 700 new objects
+    gc.set_threshold(200_000)  # imports make many objects and no garbage; the default is 700
     if out and "MPLCONFIGDIR" not in os.environ and not _home_is_writable():
         # Otherwise matplotlib would search the system's fonts again on every run.
         os.environ["MPLCONFIGDIR"] = str(out / ".pipeline-fonts")
@@ -55,19 +53,6 @@ def _home_is_writable() -> bool:
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib raises for a user with no home)
     folders = (home / name if (home / name).exists() else home for name in (".cache", ".config"))
     return os.access(home, os.X_OK) and all(os.access(folder, os.W_OK) for folder in folders)
-
-
-@contextmanager
-def importing() -> Iterator[None]:
-    """Keep the collector off what imports create, now and later, in forked workers too."""
-    gc.disable()
-    loaded = len(sys.modules)
-    try:
-        yield
-    finally:
-        if len(sys.modules) > loaded:
-            gc.freeze()
-        gc.enable()
 
 
 def pool(size: int) -> "ProcessPoolExecutor":

@@ -40,6 +40,7 @@ def revise(project, step, **keys):
     return project.config(data=csv_text("x,y", line_rows(slope=2 + step)), **keys)
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments(project):
     keys = {"formats": ["html", "markdown"]}
     started = time.monotonic()
@@ -70,6 +71,7 @@ class Killed(BaseException):
 
 
 @pytest.mark.parametrize("fault", [Killed(), OSError(errno.ENOSPC, "No space left on device")])
+@pytest.mark.slow
 def test_a_fault_at_every_step_of_writing(project, monkeypatch, fault):
     project.run(revise(project, 0))
     monkeypatch.setattr("filelock.BaseFileLock.acquire", lambda self, **_: self)
@@ -103,6 +105,7 @@ def test_a_fault_at_every_step_of_writing(project, monkeypatch, fault):
     assert step > 20
 
 
+@pytest.mark.slow
 def test_five_runs_of_one_config_at_once(project):
     project.run(revise(project, 0))
     config = revise(project, 1)
@@ -116,12 +119,14 @@ def test_five_runs_of_one_config_at_once(project):
     assert_whole(project.out)
 
 
+@pytest.mark.slow
 def test_five_configs_that_finish_together_are_all_in_the_index(project):
     runs = [project.start(project.config(name, title=f"Report {name}")) for name in "abcde"]
     assert [(run.communicate()[1], run.returncode) for run in runs] == [("", 0)] * 5
     assert all(f"Report {name}" in project.text("index.html") for name in "abcde")
 
 
+@pytest.mark.slow
 def test_a_run_that_is_stopped_says_so_on_the_page(project):
     project.run(revise(project, 0, formats=["html"]))
     run = project.start(revise(project, 1, formats=["html"]), "--jobs", 2)
@@ -133,10 +138,11 @@ def test_a_run_that_is_stopped_says_so_on_the_page(project):
         assert "stopped before it finished" in project.text(page)
 
 
+@pytest.mark.slow
 def test_a_stop_that_lands_in_a_finaliser_is_not_lost():
     script = """
 import os, signal, time
-from pipeline import process
+from pipeline.runner import process
 process.set_up(None, verbose=False)
 class Doomed:
     def __del__(self):

@@ -3,6 +3,7 @@
 import sys
 from concurrent.futures import BrokenExecutor
 from contextlib import nullcontext, suppress
+from datetime import datetime
 from pathlib import Path
 from traceback import format_exception
 from typing import Any, TextIO
@@ -11,6 +12,9 @@ from pipeline.config.environment import redact, without_credentials
 from pipeline.config.loading import line_of
 from pipeline.config.schema import Config
 from pipeline.errors import PipelineError
+from pipeline.formatting import counted
+from pipeline.publish.folder import ReportFolder
+from pipeline.results.runs import Failure
 
 ALARM, LOCKED = 3, 4
 
@@ -29,6 +33,13 @@ class Console:
     def say(self, line: str) -> None:
         if not self.quiet:
             self._print(line, sys.stdout)
+
+    def announce(self, folder: ReportFolder) -> None:
+        status, content, verdict = folder.status, folder.status.content, "too few rows"
+        if content and not status.too_few_rows:
+            verdict = f"effects {content.effects}, predictions {content.predictions}"
+        worst = f" (worst of {counted(len(status.groups), 'group')})" if status.groups else ""
+        self.say(f"{verdict}{worst}{'' if folder.rewritten else ', unchanged'}: {folder.location}")
 
     def complain(self, line: str, code: int) -> None:
         self.codes.add(code)
@@ -69,6 +80,10 @@ class Console:
         clear = nullcontext() if self.bar is None else self.bar.external_write_mode(stream)
         with suppress(OSError), clear:  # a closed pipe or a full log must not stop the reports
             print(text, file=stream, flush=True)
+
+
+def failure_of(error: BaseException, config: Config | None, at: datetime) -> Failure:
+    return Failure(at, reason_for(error, config), None, type(error).__name__)
 
 
 def reason_for(error: BaseException, config: Config | None) -> str:

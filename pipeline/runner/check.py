@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline import process
+from pipeline.analysis.analyse import check
 from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
-from pipeline.console import Console
 from pipeline.errors import ConfigError, PipelineError, TooFewRowsError
 from pipeline.formatting import counted
-from pipeline.publish.expect import breach, measure
 from pipeline.publish.folder import ReportFolder
+from pipeline.publish.mail import route_of
+from pipeline.report.render import check_templates
+from pipeline.runner.console import Console
+from pipeline.runner.plan import group_facts, read
 
 
 def check_configs(paths: Sequence[Path], out: Path, console: Console) -> None:
@@ -28,12 +30,6 @@ def check_configs(paths: Sequence[Path], out: Path, console: Console) -> None:
 
 
 def _check(config: Config, path: Path, console: Console) -> None:
-    with process.importing():
-        from pipeline.analysis.analyse import check
-        from pipeline.publish.mail import route_of
-        from pipeline.reading import read
-        from pipeline.report.render import check_templates
-
     check_templates(config)
     if config.email:
         route_of(config.email)
@@ -41,9 +37,7 @@ def _check(config: Config, path: Path, console: Console) -> None:
     errors: dict[str | None, PipelineError] = {}
     for group, table in tables.items():
         try:
-            facts = measure(table, config)
-            if facts and (stale := breach(facts, config.expect, age_only=True)):
-                raise stale
+            group_facts(table, config)
             check(table, config)
         except PipelineError as error:
             errors[group] = error

@@ -1,6 +1,5 @@
 """The work of one report. It reads and writes no file of the user's, so it can run anywhere."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -15,13 +14,11 @@ from pipeline.publish.history import LEDGER, OPEN_PREDICTIONS, Entry, Past
 from pipeline.publish.records import record_bytes
 from pipeline.publish.rows import Ledger
 from pipeline.publish.spreadsheet import csv_bytes
-from pipeline.report.render import headline, report_files, summary_text
+from pipeline.report.render import MapFigures, headline, report_files, summary_text
 from pipeline.report.search_path import user_files
 from pipeline.report.wording import wording
 from pipeline.results import Result
 from pipeline.results.runs import Changes
-
-Render = Callable[..., dict[str, bytes]]  # `report_files`, here or in another process
 
 
 @dataclass(frozen=True)
@@ -43,10 +40,9 @@ class Product:
     news: Changes | None  # what this very run changed
 
 
-def make(task: Task, render: Render = report_files) -> Product:
+def make(task: Task, map_figures: MapFigures = map) -> Product:
     config, past = task.config, task.past
-    analysis = analyse(task.table, config)
-    analysis = wording(user_files(config))(analysis)
+    analysis = wording(user_files(config))(analyse(task.table, config))
     result = analysis.result
     with ThreadPoolExecutor(1) as background:  # a long CSV is written while figures are drawn
         rows = background.submit(csv_bytes, analysis.rows)
@@ -62,9 +58,8 @@ def make(task: Task, render: Render = report_files) -> Product:
             entries = (*entries, entry)
         changes = with_paths(entries)
         if analysis.charts:
-            outputs |= render(
-                config, result, analysis.charts, task.made_at, changes, task.name, task.group
-            )
+            page = (analysis.charts, task.made_at, changes, task.name, task.group)
+            outputs |= report_files(config, result, *page, map_figures)
         outputs["rows.csv"] = rows.result()
     if history:
         history |= past.entry_files(entry, outputs)

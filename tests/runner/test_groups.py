@@ -4,12 +4,14 @@ from datetime import datetime
 
 import pytest
 
-from pipeline import clock, reading
+from pipeline.data import load as reading
+from pipeline.publish import clock
 from tests.helpers import ROOT, csv_text, files_under, grouped_text, line_rows
 
 STALE = "This report is out of date"
 
 
+@pytest.mark.slow
 def test_anscombe(project):
     done = project.run(ROOT / "configs" / "anscombe.yaml")
     assert (done.code, done.err, done.out.count("\n")) == (0, "", 5)
@@ -54,6 +56,7 @@ def test_a_group_with_too_few_rows_says_so_and_fails_nothing(project):
     assert project.run(config, "--check").code == 0
 
 
+@pytest.mark.slow
 def test_a_bad_group_fails_the_run_but_not_the_rest(project):
     project.run(project.config(data=grouped_text({"a": 2, "b": 5}), by="g", formats=["html"]))
     flat = grouped_text({"a": 3}) + "".join(f"b,{x},7\n" for x in range(30))
@@ -68,6 +71,7 @@ def test_a_bad_group_fails_the_run_but_not_the_rest(project):
     assert "1 of 2 groups failed" in project.text("index.html")
 
 
+@pytest.mark.slow
 def test_a_failed_read_marks_every_page_and_a_vanished_group_stays_marked(project):
     config = project.config(data=grouped_text({"a": 2, "b": 5}), by="g", formats=["html"])
     project.run(config)
@@ -113,6 +117,7 @@ def test_by_can_be_added_and_taken_away(project):
 
 
 @pytest.mark.parametrize("left", ["", "c,1,5\n"])
+@pytest.mark.slow
 def test_losing_a_group_sounds_the_alarm_once(project, left):
     keys = {"by": "g", "fail_on": ["changed"], "formats": ["html"]}
     assert (

@@ -113,6 +113,7 @@ def test_check_tries_the_data_and_writes_nothing(project):
     assert not project.out.exists()
 
 
+@pytest.mark.slow
 def test_init_prints_a_config_that_runs(project, monkeypatch):
     monkeypatch.chdir(project.folder)
     shutil.copy(FLU, "flu.csv")
@@ -122,6 +123,7 @@ def test_init_prints_a_config_that_runs(project, monkeypatch):
     assert project.run("--init", "gone.csv").code == 1
 
 
+@pytest.mark.slow
 def test_schema_and_version(project):
     assert json.loads(project.run("--schema").out)["required"] == [
         "dataset",
@@ -131,6 +133,7 @@ def test_schema_and_version(project):
     assert project.command("--version").out == f"{__version__}\n"
 
 
+@pytest.mark.slow
 def test_help_a_config_error_and_an_unchanged_run_import_nothing_heavy(project):
     def imported(*arguments):
         done = project.command(*arguments, python=["-X", "importtime"])
@@ -143,6 +146,7 @@ def test_help_a_config_error_and_an_unchanged_run_import_nothing_heavy(project):
     assert imported(project.write("bad.yaml", "respnse: y")) == (2, set())
 
 
+@pytest.mark.slow
 def test_under_cron(project):
     """No environment, no home, the C locale, another working folder, a group's umask."""
     config = project.config("größe", title="Größe €", formats=["html"])
@@ -160,6 +164,7 @@ def test_under_cron(project):
         assert (stat.S_IMODE(info.st_mode), info.st_gid) == (0o664, group)
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar(project):
     project.config("a"), project.config("b")
     reader, terminal = pty.openpty()
@@ -170,6 +175,7 @@ def test_a_terminal_gets_a_progress_bar(project):
     os.close(reader), os.close(terminal)
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_loses_no_report(project):
     project.config("a"), project.config("b")
     reader, writer = os.pipe()
@@ -178,3 +184,21 @@ def test_a_closed_pipe_loses_no_report(project):
     os.close(writer)
     assert (done.code, done.err) == (0, "")
     assert len(list(project.out.glob("*/results.json"))) == 2
+
+
+@pytest.mark.slow
+def test_main_leaves_the_process_as_it_found_it(project):
+    script = f"""
+import gc, logging, os, signal, sys, warnings
+from pipeline.cli import main
+def state():
+    collector = gc.isenabled(), gc.get_threshold(), gc.get_freeze_count()
+    signals = [signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)]
+    logs = logging.root.manager.disable, logging.root.handlers[:]
+    return collector, signals, logs, dict(os.environ), warnings.filters[:], sys.unraisablehook
+before = state()
+assert main([{str(project.config(formats=["html"]))!r}, "--out", {str(project.out)!r}]) == 0
+assert state() == before, (before, state())
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

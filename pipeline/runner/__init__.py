@@ -1,0 +1,1 @@
+"""Run configs: `plan` finds the reports that are due, `execute` makes them, `commit` stores."""
