@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from pipeline.analysis.groups import compare_groups
+from pipeline.analysis.effects.heterogeneity import compare_groups
 from pipeline.console import reason_for
 from pipeline.errors import DataError
 from pipeline.formatting import counted, listed

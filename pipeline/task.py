@@ -52,7 +52,7 @@ def make(task: Task, render: Render = report_files) -> Product:
         rows = background.submit(csv_bytes, analysis.rows)
         outputs = {RESULTS: record_bytes(result)}
         if analysis.predictions is not None:
-            outputs["predictions.csv"] = csv_bytes(analysis.predictions)
+            outputs["predictions.csv"] = csv_bytes(analysis.predictions_table)
         keys = config_digest(config)
         entry = Entry(task.made_at, digest(keys, *outputs.values()), keys)
         entries = past.entries

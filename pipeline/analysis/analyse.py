@@ -1,34 +1,39 @@
 """One table and one config in, one result out."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from pipeline.analysis import imputation, naming, pictures, plotting
-from pipeline.analysis.account import account
+from pipeline.analysis import plotting
+from pipeline.analysis.charts import link
 from pipeline.analysis.checks import CHECKS
-from pipeline.analysis.comparison import compare
-from pipeline.analysis.contribution import contributions, smaller_model
-from pipeline.analysis.controls import control_shifts
-from pipeline.analysis.description import describe_data, rows_frame
-from pipeline.analysis.diagnosis import Diagnosed, diagnose
-from pipeline.analysis.effects import effects
-from pipeline.analysis.inference import Inference, clusters_of, infer
-from pipeline.analysis.model import Fit, fit_model
-from pipeline.analysis.prediction import Predicted, predict
-from pipeline.analysis.preparation import gather, rows_to_predict, select
-from pipeline.analysis.sample import Sample
-from pipeline.analysis.spec import ModelSpec, read_spec
-from pipeline.analysis.twins import twin_alternatives
-from pipeline.analysis.validation import Validated, validate
-from pipeline.analysis.verdict import judge
+from pipeline.analysis.design import imputation, naming
+from pipeline.analysis.design.rows import gather, rows_to_predict, select
+from pipeline.analysis.design.sample import Sample
+from pipeline.analysis.design.spec import ModelSpec, read_spec
+from pipeline.analysis.effects.confounding import control_shifts
+from pipeline.analysis.effects.estimates import effects
+from pipeline.analysis.models.collinear import twin_alternatives
+from pipeline.analysis.models.comparison import compare
+from pipeline.analysis.models.covariance import Inference, clusters_of, infer
+from pipeline.analysis.models.fit import Fit
+from pipeline.analysis.models.linear import fit_model
+from pipeline.analysis.models.submodels import contributions, smaller_model
+from pipeline.analysis.prediction.requests import Predicted, predict
+from pipeline.analysis.remedies.diagnosis import Diagnosed, diagnose
+from pipeline.analysis.summaries.data import describe_data, rows_frame
+from pipeline.analysis.summaries.model import account
+from pipeline.analysis.validation.trials import Validated, validate
+from pipeline.analysis.verdict.reasons import judge
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
 from pipeline.errors import DataError, TooFewRowsError
 from pipeline.formatting import counted
 from pipeline.results import Effect, Imputation, Interval, LeftOut, Model, Result
 from pipeline.results.charts import Chart, Charts, Role
+from pipeline.results.messages import Words
 
 MOST_SCATTER_PLOTS = 3
 
@@ -40,6 +45,15 @@ class Analysis:
     rows: pd.DataFrame
     predictions: pd.DataFrame | None
     prediction_ids: list[str | None]
+    prediction_notes: tuple[Words, ...] = ()  # the `note` of `predictions` is a place in this
+
+    @property
+    def predictions_table(self) -> pd.DataFrame | None:
+        """With each note written out, once the analysis has been worded."""
+        if self.predictions is None:
+            return None
+        notes = np.array(self.prediction_notes, dtype=object)
+        return self.predictions.assign(note=notes[self.predictions["note"]])
 
 
 @dataclass(frozen=True)
@@ -60,7 +74,7 @@ def check(table: Table, config: Config) -> None:
 
 def analyse(table: Table, config: Config) -> Analysis:
     # Degenerate rows divide by zero on the way to a NaN, which every result turns into None.
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         return _analyse(_declare(table, config), config)
 
 
@@ -83,9 +97,9 @@ def _declare(table: Table, config: Config) -> Declared:
 def _fit(spec: ModelSpec, sample: Sample) -> Fit:
     """Fit a model that the config names, or say why there is nothing to fit."""
     fit = fit_model(spec, sample)
-    if fit.solution.n < 2 or (fit.solution.df < 1 and not fit.solution.kept.all()):
+    if fit.n < 2 or (fit.df < 1 and not fit.kept.all()):
         raise TooFewRowsError(
-            f"too few rows: {counted(fit.solution.n, 'usable row')} cannot fit "
+            f"too few rows: {counted(fit.n, 'usable row')} cannot fit "
             f"{counted(fit.design.width, 'coefficient')}; add rows or remove predictors"
         )
     if np.ptp(fit.y) == 0:
@@ -93,7 +107,7 @@ def _fit(spec: ModelSpec, sample: Sample) -> Fit:
             f"`{spec.response.text}` is constant: it has the same value in every row used, so "
             "there is nothing to explain; check `response` and `where`"
         )
-    if not fit.solution.kept[int(spec.intercept) :].any():
+    if not fit.kept[int(spec.intercept) :].any():
         raise DataError("no predictor varies in the rows used; check `predictors` and `where`")
     clusters = clusters_of(fit)
     if spec.cluster and clusters is not None and not clusters.any():
@@ -140,7 +154,9 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         charts = _charts(result, declared, recommended, diagnosed, validated, predicted, asked)
     if not predicted:
         return Analysis(result, charts, rows_frame(fit), None, [])
-    return Analysis(result, charts, rows_frame(fit), predicted.frame, predicted.ids)
+    return Analysis(
+        result, charts, rows_frame(fit), predicted.frame, predicted.ids, predicted.notes
+    )
 
 
 def _leading(model: Model) -> tuple[str, ...]:
@@ -194,35 +210,31 @@ def _charts(
     asked: Sample | None,
 ) -> Charts:
     fit, sample, outcome = declared.fit, declared.fit.whole, declared.fit.spec.outcome
-    refitted = recommended.fit.solution is not fit.solution
+    refitted = not recommended.fit.shares_estimates_with(fit)
     models: dict[Role, Inference] = {"declared": declared}
     if refitted:
         models["recommended"] = recommended
     by_name = {variable.text: variable for variable in fit.spec.variables}
-    owner = {
-        e.predictor: e.predictor.removesuffix(f"[{e.level}]") for e in result.recommended.effects
-    }
+    owner = {effect.predictor: effect.variable for effect in result.recommended.effects}
     leading = [owner[name] for name in result.leading]
     ranked = [by_name[name] for name in dict.fromkeys([*leading, *by_name])]
     scattered = ranked[0 if refitted else 1 :][:MOST_SCATTER_PLOTS]
-    data = [
-        pictures.link_chart(f"scatter-{n}", v, declared, None) for n, v in enumerate(scattered, 1)
-    ]
+    data = [link.link_chart(f"scatter-{n}", v, declared, None) for n, v in enumerate(scattered, 1)]
     if sample.timeline:
-        data.append(pictures.time_chart(models))
+        data.append(link.time_chart(models))
     remedy: tuple[Chart, ...] = ()
-    if refitted and not recommended.fit.solution.exact:
+    if refitted and not recommended.fit.exact:
         remedy = (plotting.residuals_chart(recommended.fit, "residuals-after", "recommended"),)
-    ran = ((check, diagnosed.before[check.id]) for check in CHECKS)
+    ran = ((CHECKS[name], found) for name, found in diagnosed.before.items())
     return Charts(
-        main=pictures.link_chart("main", ranked[0], declared, models.get("recommended")),
+        main=link.link_chart("main", ranked[0], declared, models.get("recommended")),
         data=tuple(data),
         checks={c.id: c.charts(fit, found) if found.tests else () for c, found in ran},
         remedy=remedy,
-        validation=(pictures.validation_chart(validated.shown, outcome, sample),)
+        validation=(link.validation_chart(validated.shown, outcome, sample),)
         if validated.shown
         else (),
-        predictions=pictures.forecast_charts(predicted.forecast, asked, outcome, sample)
+        predictions=link.forecast_charts(predicted.forecast, asked, outcome, sample)
         if predicted and asked
         else (),
     )

@@ -1,12 +1,16 @@
 """Layers for charts, thinned so that any number of rows costs about the same to draw."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
-from pipeline.analysis import naming
-from pipeline.analysis.model import Fit
-from pipeline.analysis.sample import Sample
+from pipeline.analysis.design import naming
+from pipeline.analysis.design.sample import Sample
+from pipeline.analysis.models.fit import Fit
 from pipeline.config.terms import Term
 from pipeline.results.charts import Chart, Layer, Role
+from pipeline.results.messages import Words, say
 
 MOST_POINTS = 1_000
 MOST_LINE_POINTS = 1_200
@@ -21,7 +25,7 @@ def spread_out(n: int, most: int = MOST_POINTS) -> np.ndarray:
     return np.sort(np.random.default_rng(0).choice(n, most, replace=False))
 
 
-def points(x: np.ndarray, y: np.ndarray, role: Role = "data", label: str = "") -> Layer:
+def points(x: np.ndarray, y: np.ndarray, role: Role = "data", label: Words = "") -> Layer:
     shown = spread_out(len(x))
     if len(shown) < len(x):
         shown = np.unique(np.r_[shown, _extremes(x), _extremes(y)])
@@ -35,7 +39,7 @@ def _extremes(values: np.ndarray) -> np.ndarray:
     return (starts + np.array([[each.argmin(), each.argmax()] for each in stretches]).T).ravel()
 
 
-def series(x: np.ndarray, y: np.ndarray, role: Role = "data", label: str = "") -> Layer:
+def series(x: np.ndarray, y: np.ndarray, role: Role = "data", label: Words = "") -> Layer:
     """A line in time. A long one keeps the highest and lowest row of each stretch."""
     if len(x) > MOST_LINE_POINTS:
         width = -(-2 * len(x) // MOST_LINE_POINTS)
@@ -46,7 +50,7 @@ def series(x: np.ndarray, y: np.ndarray, role: Role = "data", label: str = "") -
     return Layer("line", x, y, role, label)
 
 
-def over_time(sample: Sample, y: np.ndarray, role: Role = "data", label: str = "") -> Layer:
+def over_time(sample: Sample, y: np.ndarray, role: Role = "data", label: Words = "") -> Layer:
     """Where several rows share a time, the line follows their mean."""
     assert sample.timeline
     starts = np.r_[0, np.flatnonzero(np.diff(sample.timeline.periods)) + 1]
@@ -67,7 +71,7 @@ def local_average(x: np.ndarray, y: np.ndarray, role: Role) -> Layer:
     middle = (weights * offsets).sum(axis=1)
     centred = offsets - middle[:, None]
     slopes = (weights * centred) @ y / ((weights * centred**2).sum(axis=1) + 1e-9)
-    return Layer("line", places, weights @ y - slopes * middle, role, "Local average")
+    return Layer("line", places, weights @ y - slopes * middle, role, say("legend.local_average"))
 
 
 def axis_values(term: Term, values: np.ndarray, sample: Sample) -> np.ndarray:
@@ -79,14 +83,26 @@ def time_label(sample: Sample) -> str:
     return sample.config.column(name).label or name
 
 
+def chart(
+    name: str,
+    x: Words,
+    y: Words,
+    layers: Iterable[Layer],
+    units: tuple[str, str] = ("", ""),
+    **values: object,
+) -> Chart:
+    """Its title and caption are the sentences `chart.<name>.…`, filled with `values`."""
+    title, caption = say(f"chart.{name}.title", **values), say(f"chart.{name}.caption", **values)
+    return Chart(name.replace("_", "-"), title, caption, x, y, tuple(layers), (), *units)
+
+
+def against_fitted(name: str, fit: Fit, y: np.ndarray, y_label: Words, role: Role) -> Chart:
+    x, response = fit.expected, fit.spec.response
+    x_label = say("axis.fitted", name=naming.label(response, fit.sample))
+    layers = [ZERO] * bool(y.min() < 0) + [points(x, y), local_average(x, y, role)]
+    return chart(name, x_label, y_label, layers, (naming.unit(response, fit.sample), ""))
+
+
 def residuals_chart(fit: Fit, name: str, role: Role) -> Chart:
-    x, y = fit.expected, fit.solution.residuals / fit.solution.sigma
-    return Chart(
-        name,
-        "Errors against the model's value",
-        "Good: an even band around zero, with a local average that stays flat.",
-        f"Model's value: {naming.label(fit.spec.response, fit.sample)}",
-        "Error, in standard deviations",
-        (ZERO, points(x, y), local_average(x, y, role)),
-        x_unit=naming.unit(fit.spec.response, fit.sample),
-    )
+    found = against_fitted("residuals", fit, fit.errors / fit.sigma, say("axis.error"), role)
+    return replace(found, name=name)

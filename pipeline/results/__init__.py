@@ -4,16 +4,21 @@ Every number is finite or None. `Words` are messages until `report.wording` make
 plain text, as they are stored. Code may pass them on, but never looks inside.
 """
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pipeline.results.messages import Words
+from pipeline.results.messages import Message, Words
 
 SCHEMA = 1
 Status = Literal["pass", "caution", "fail", "skipped"]
 Level = Literal["sound", "caution", "unsound"]
 Shift = Literal["shrinks", "vanishes", "grows", "reverses", "holds"]
 LEVELS: tuple[Level, ...] = ("sound", "caution", "unsound")
+
+
+def finite(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
 
 
 @dataclass(frozen=True)
@@ -234,6 +239,10 @@ class Reason:
     text: Words  # one plain sentence
     assumption: str | None = None  # `accept` silences the alarm for this one
     code: str = ""  # of its sentence
+
+    def __post_init__(self) -> None:
+        if isinstance(self.text, Message):
+            object.__setattr__(self, "code", self.text.code)
 
 
 @dataclass(frozen=True)

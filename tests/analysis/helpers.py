@@ -11,6 +11,7 @@ from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.data.groups import split
 from pipeline.data.load import load
+from pipeline.report.wording import wording
 from tests.helpers import ROOT
 
 DATA = ROOT / "configs" / "data"
@@ -40,17 +41,19 @@ def run(table=None, **keys):
             table.to_csv(path, index=False)
         defaults = {"dataset": str(path), "response": "y", "predictors": ["x"], "formats": []}
         config = Config.model_validate(defaults | keys)
-        analysis = analyse(load(config), config)
+        analysis = wording()(analyse(load(config), config))
     json.dumps(dataclasses.asdict(analysis.result), allow_nan=False)  # every number is finite
-    return analysis
+    return dataclasses.replace(analysis, predictions=analysis.predictions_table)
 
 
 def example(name):
     config = load_config(ROOT / "configs" / f"{name}.yaml")
     table = load(config)
     if config.by:
-        return {value: analyse(rows, config) for value, rows in split(table, config).items()}
-    return analyse(table, config)
+        return {
+            value: wording()(analyse(rows, config)) for value, rows in split(table, config).items()
+        }
+    return wording()(analyse(table, config))
 
 
 def term(model, name):

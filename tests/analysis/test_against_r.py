@@ -3,9 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 from pytest import approx
-from statsmodels.tsa.adfvalues import mackinnonp
 
-from pipeline.analysis import unit_root
 from tests.analysis.helpers import REFERENCE, all_tests, run, term
 
 # R reads these p-values from other tables: see docs/methods.md.
@@ -96,12 +94,3 @@ def test_robust_fit_is_close_to_rlm():
     keys = {"response": "airline_return", "predictors": ["sector_return"], "robust_fit": True}
     model = run(dataset="airline.csv", remedies="none", **keys).result.declared
     assert [each.estimate for each in model.terms] == approx(REFERENCE["bisquare"], abs=0.015)
-
-
-@pytest.mark.parametrize("statistic", np.linspace(-30, 3, 34))
-def test_unit_root_p_values_match_statsmodels(statistic):
-    assert unit_root.mackinnon_p(statistic, "trend") == approx(mackinnonp(statistic, "ct"))
-    for series in range(1, unit_root.MOST_SERIES + 1):
-        assert unit_root.mackinnon_p(statistic, series) == approx(
-            mackinnonp(statistic, "c", series)
-        )

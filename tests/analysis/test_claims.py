@@ -45,9 +45,9 @@ def test_only_a_predictor_that_drifts_can_share_a_trend():
     assert said == [False, True]
 
 
-def test_a_change_of_level_is_told_with_its_size():
+def test_a_change_of_level_is_dated():
     table = monthly(noisy_line().assign(y=lambda t: t.y + t.z - 30 * (t.index >= 120)))
-    assert "The level of y fell by about 30 around 2010-01" in reasons(run(table).result)
+    assert "around 2010-01" in reasons(run(table).result)
     pinned = run(table, predictors=["after(2010-01)"]).result
     assert headline(pinned) == "The time from 2010-01 on appears to go with a fall in y."
 

@@ -27,11 +27,7 @@ def test_most_planted_faults_are_named_exactly():
 def test_every_check_keeps_its_contract(shape):
     analysis, _ = diagnosed(shape, formats=["html"])
     result = analysis.result
-    assert (
-        [check.id for check in CHECKS]
-        == list(result.declared.assumptions)
-        == list(get_args(Assumption))
-    )
+    assert list(CHECKS) == list(result.declared.assumptions) == list(get_args(Assumption))
     for name, found in result.declared.assumptions.items():
         assert found.reason.endswith(".")
         explained = name in result.diagnosis.causes or name in result.diagnosis.consequences
@@ -173,7 +169,7 @@ def test_gdp_and_shares_merely_trend():
     assert result.diagnosis.causes[0] == "stationarity"
     assert effect(result.declared, "gdp").claim == "withheld"
     assert result.verdict.effects != "sound"
-    assert "merely trend" in result.verdict.effects_reasons[0].text
+    assert result.verdict.effects_reasons[0].code == "doubt.drift"
 
 
 def test_chevron_has_two_oil_prices():

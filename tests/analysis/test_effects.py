@@ -3,7 +3,7 @@ import pandas as pd
 from pytest import approx
 from statsmodels.regression.linear_model import OLS
 
-from pipeline.analysis.groups import compare_groups
+from pipeline.analysis.effects.heterogeneity import compare_groups
 from tests.analysis.helpers import effect, made_up, noisy_line, run, term
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from pytest import approx
 
-from pipeline.analysis import validation
+from pipeline.analysis.validation import trials as validation
 from tests.analysis.faults import remembering
 from tests.analysis.helpers import made_up, monthly, noisy_line, run
 

@@ -12,7 +12,7 @@ import pandas as pd
 from markdown_it import MarkdownIt
 
 from pipeline.analysis.analyse import analyse
-from pipeline.analysis.groups import compare_groups
+from pipeline.analysis.effects.heterogeneity import compare_groups
 from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.data.groups import split

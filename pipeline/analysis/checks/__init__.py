@@ -11,29 +11,25 @@ from pipeline.analysis.checks import (
     stability,
     stationarity,
 )
-from pipeline.analysis.checks.base import FEWEST_DF, Check, Evidence
-from pipeline.analysis.model import Fit
+from pipeline.analysis.checks.base import Check, Evidence
+from pipeline.analysis.models.fit import Fit
+from pipeline.results.messages import say
 
-CHECKS = [
-    linearity.CHECK,
-    constant_variance.CHECK,
-    independence.CHECK,
-    normality.CHECK,
-    outliers.CHECK,
-    collinearity.CHECK,
-    stationarity.CHECK,
-    stability.CHECK,
-    sample_size.CHECK,
-]
+FEWEST_DF_TO_TEST = 4
+MODULES = (
+    linearity, constant_variance, independence, normality, outliers, collinearity, stationarity,
+    stability, sample_size,
+)  # fmt: skip
+CHECKS: dict[str, Check] = {module.CHECK.id: module.CHECK for module in MODULES}
 
 
 def run_checks(fit: Fit) -> dict[str, Evidence]:
-    return {check.id: _run(check, fit) for check in CHECKS}
+    return {name: _run(CHECKS[name], fit) for name in fit.family.checks}
 
 
 def _run(check: Check, fit: Fit) -> Evidence:
-    if check.on_residuals and fit.solution.df and fit.solution.exact:
-        return Evidence("skipped", "The fit is exact, so there are no errors to test.")
-    if check.on_residuals and fit.solution.df < FEWEST_DF:
-        return Evidence("skipped", "There are too few rows to test this.")
+    if check.on_residuals and fit.df and fit.exact:
+        return Evidence("skipped", say("skipped.exact"))
+    if check.on_residuals and fit.df < FEWEST_DF_TO_TEST:
+        return Evidence("skipped", say("skipped.too_few"))
     return check.run(fit)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from pipeline.analysis import naming
+from pipeline.analysis import plotting
 from pipeline.analysis.checks.base import Check, Evidence, fact, measured
-from pipeline.analysis.model import Fit
-from pipeline.analysis.overlap import TWINS, overlap
-from pipeline.formatting import number
+from pipeline.analysis.design import naming
+from pipeline.analysis.models.fit import Fit
+from pipeline.analysis.models.vif import TWINS, overlap
 from pipeline.results.charts import Chart, Layer
+from pipeline.results.messages import say
 
 CAUTION = 5.0
 MOST_SHOWN = 10
@@ -16,43 +17,34 @@ MOST_SHOWN = 10
 def run(fit: Fit) -> Evidence:
     found, sample = overlap(fit), fit.sample
     if len(fit.spec.terms) < 2 and not found.redundant:
-        return Evidence("skipped", "There is only one predictor, so nothing can overlap.")
+        return Evidence("skipped", say("skipped.one_predictor"))
     tests = {}
     if found.per_column:
         sizes = np.linalg.eigvalsh(found.correlations)
-        between = np.abs(found.correlations - np.eye(len(sizes))).max()
-        tests = {
-            "vif": measured(
-                "Largest variance inflation factor (VIF)", max(found.per_column.values())
-            ),
-            "condition_number": measured(
-                "Condition number", np.sqrt(sizes[-1] / max(sizes[0], 1e-16))
-            ),
-            "correlation": measured("Strongest correlation of two columns", between),
+        figures = {
+            "vif": max(found.per_column.values()),
+            "condition_number": np.sqrt(sizes[-1] / max(sizes[0], 1e-16)),
+            "correlation": np.abs(found.correlations - np.eye(len(sizes))).max(),
         }
+        tests = {key: measured(say(f"test.{key}"), value) for key, value in figures.items()}
     for term, inflation in found.generalised.items():
-        kind = "VIF" if inflation == found.per_column[term] else "Generalised VIF"
-        tests[f"vif[{term.text}]"] = measured(f"{kind} of {naming.label(term, sample)}", inflation)
+        plain = inflation == found.per_column[term]
+        label = say("test.vif_of", name=naming.label(term, sample), plain=plain)
+        tests[f"vif[{term.text}]"] = measured(label, inflation)
     if found.redundant:
-        size = f"Redundant: {naming.labels(found.redundant, sample)}."
-        remark = "What never varies, or exactly repeats earlier predictors, is left out."
-        return fact("fail", size, tests, remark)
+        size = say("found.redundant", names=naming.labels(found.redundant, sample))
+        return fact("fail", size, tests, "")
     if len(found.real) < 2:
-        return Evidence("pass", "No two predictors overlap.", tests)
+        return Evidence("pass", say("found.no_overlap"), tests)
     worst = max(found.real, key=found.real.__getitem__)
-    wider = f"{number(np.sqrt(found.real[worst]), 2)} times as wide"
+    wider = np.sqrt(found.real[worst])
     if len(found.twins) > 1:
-        size = (
-            f"{naming.labels(found.twins, sample)} are largely redundant: they move almost in step."
-        )
-        return fact("fail", size, tests, f"That makes the ranges of their effects up to {wider}.")
-    size = (
-        "Overlap with the other predictors makes the range for "
-        f"{naming.label(worst, sample)} {wider}."
-    )
+        size = say("found.twins", names=naming.labels(found.twins, sample), wider=wider)
+        return fact("fail", size, tests, "")
+    size = say("found.inflation", name=naming.label(worst, sample), wider=wider)
     if found.real[worst] >= CAUTION:
-        return fact("fail" if found.real[worst] >= TWINS else "caution", size, tests, None)
-    return Evidence("pass", size, tests, remark="That is too little to matter.")
+        return fact("fail" if found.real[worst] >= TWINS else "caution", size, tests)
+    return Evidence("pass", size, tests, remark=say("remark.small"))
 
 
 def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
@@ -60,42 +52,19 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     if len(found.real) < 2:
         return ()
     worst = sorted(found.real, key=found.real.__getitem__, reverse=True)[:MOST_SHOWN]
-    names = tuple(naming.label(term, fit.sample) for term in worst)
-    bars = Chart(
-        "inflation",
-        "How much each predictor overlaps with the rest",
-        f"Good: short bars. 1 means no overlap; past {TWINS:.0f}, effects cannot be told apart.",
-        "Variance inflation factor",
-        "",
-        (
-            Layer("bars", y=np.array([found.real[term] for term in worst]), names=names),
-            Layer("vline", x=np.array([TWINS]), role="guide"),
-        ),
+    heights = np.array([found.real[term] for term in worst])
+    layers = (
+        Layer("bars", y=heights, names=naming.labels(worst, fit.sample)),
+        Layer("vline", x=np.array([TWINS]), role="guide"),
     )
+    bars = plotting.chart("inflation", say("axis.vif"), "", layers, limit=TWINS)
     single = [t for t in found.real if t in worst and t not in fit.sample.levels]
     at = np.searchsorted(found.columns, [fit.design.slices[term].start for term in single])
     if len(single) < 2:
         return (bars,)
-    labels = tuple(naming.label(term, fit.sample) for term in single)
-    matrix = Chart(
-        "correlations",
-        "Correlations between the predictors",
-        "Good: values far from 1 and −1, off the diagonal.",
-        "",
-        "",
-        (Layer("matrix", y=found.correlations[np.ix_(at, at)], names=labels),),
-    )
-    return bars, matrix
+    names = naming.labels(single, fit.sample)
+    matrix = Layer("matrix", y=found.correlations[np.ix_(at, at)], names=names)
+    return bars, plotting.chart("correlations", "", "", [matrix])
 
 
-CHECK = Check(
-    "collinearity",
-    "Distinct predictors",
-    "overlapping predictors",
-    "Can the predictors' effects be told apart?",
-    "When predictors move together, the data cannot say which one matters, so their separate "
-    "effects are unsure. Predictions are unharmed while they keep moving together.",
-    run,
-    charts,
-    on_residuals=False,
-)
+CHECK = Check("collinearity", run, charts, on_residuals=False, effects="sound", predictions="sound")

@@ -1,72 +1,50 @@
 """Do the errors follow a bell curve?"""
 
 import numpy as np
-from scipy import special
+from scipy import special, stats
+from statsmodels.stats.diagnostic import normal_ad
 
+from pipeline.analysis import plotting
 from pipeline.analysis.checks.base import Check, Evidence, Sign, judge, measured
 from pipeline.analysis.least_squares import standardise
-from pipeline.analysis.model import Fit
-from pipeline.analysis.normal_tests import anderson_darling, dagostino, shapiro_wilk
-from pipeline.analysis.shape import shape_gain
-from pipeline.formatting import number
+from pipeline.analysis.models.error_shape import shape_gain
+from pipeline.analysis.models.fit import Fit
 from pipeline.results import Statistic
 from pipeline.results.charts import Chart, Layer
+from pipeline.results.messages import say
 
 CAUTION, FAIL = 0.012, 0.025  # log-likelihood per row that another shape gains
 MOST_FOR_SHAPIRO = 5_000
 FEWEST_ROWS = 8
-LABELS = {
-    "shapiro_wilk": "Shapiro-Wilk (W)",
-    "dagostino": "D'Agostino (K²)",
-    "anderson_darling": "Anderson-Darling (A²)",
-    "jarque_bera": "Jarque-Bera (χ²)",
-}
+TESTS = ("shapiro_wilk", "dagostino", "anderson_darling", "jarque_bera")
 
 
 def run(fit: Fit) -> Evidence:
-    z = np.sort(standardise(fit.solution.residuals))
+    z = standardise(fit.errors)
     n, squares = len(z), z * z
-    skew, excess = float(squares @ z / n), float(squares @ squares / n - 3)
-    jarque_bera = n / 6 * (skew**2 + excess**2 / 4)
-    found = {"jarque_bera": (jarque_bera, special.chdtrc(2, jarque_bera))}
+    found = {"jarque_bera": stats.jarque_bera(z)}
     if n <= MOST_FOR_SHAPIRO:
-        found["shapiro_wilk"] = shapiro_wilk(z)
+        found["shapiro_wilk"] = stats.shapiro(z)
     if n >= FEWEST_ROWS:
-        found["dagostino"] = dagostino(skew, excess, n)
-        found["anderson_darling"] = anderson_darling(z * np.sqrt((n - 1) / n))
-    limit = (
-        f"It needs at least {FEWEST_ROWS} rows."
-        if n < FEWEST_ROWS
-        else f"It is defined up to {MOST_FOR_SHAPIRO:,} rows."
-    )
-    tests = {
-        key: measured(label, *found[key]) if key in found else Statistic(label, note=limit)
-        for key, label in LABELS.items()
-    }
-    gain, sentence = shape_gain(z) / n, _describe(skew, excess)
+        statistic, p = normal_ad(z)
+        # Past about eight standard deviations, statsmodels' sum overflows and scipy's does not.
+        statistic = statistic if np.isfinite(statistic) else stats.anderson(z).statistic
+        found |= {"dagostino": stats.normaltest(z), "anderson_darling": (statistic, p)}
+    limit = say("test.too_few") if n < FEWEST_ROWS else say("test.too_many", most=MOST_FOR_SHAPIRO)
+    tests = {key: Statistic(say(f"test.{key}"), note=limit) for key in TESTS}
+    tests |= {key: measured(tests[key].label, *figures) for key, figures in found.items()}
+    skew, kurtosis = float(squares @ z / n), float(squares @ squares / n)
+    sentence = say("found.tails", kurtosis=kurtosis)
+    if abs(skew) > 0.3 and 3 * skew**2 > kurtosis - 3:
+        sentence = say("found.skew", skew=skew)
     # The tests by moments reject too often on few rows, so the status rests on the other two.
-    trusted = [key for key in ("shapiro_wilk", "anderson_darling") if key in found]
-    return judge([Sign(found[key][1], gain, sentence) for key in trusted], CAUTION, FAIL, tests)
-
-
-def _describe(skew: float, excess: float) -> str:
-    if abs(skew) > 0.3 and 3 * skew**2 > excess:
-        side = "above" if skew > 0 else "below"
-        return (
-            f"Large misses fall more often {side} the model's value (skewness {number(skew, 2)}, "
-            "against 0 for a bell curve)."
-        )
-    kurtosis = f"(kurtosis {number(excess + 3, 2)}, against 3)"
-    if abs(excess) < 0.25:
-        return f"Large misses are about as common as in a bell curve {kurtosis}."
-    return (
-        f"Large misses are {'more' if excess > 0 else 'less'} common than in a bell "
-        f"curve {kurtosis}."
-    )
+    trusted = [found[key][1] for key in ("shapiro_wilk", "anderson_darling") if key in found]
+    gain = shape_gain(z) / n
+    return judge([Sign(p, gain, sentence) for p in trusted], CAUTION, FAIL, tests)
 
 
 def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
-    z = np.sort(standardise(fit.solution.residuals))
+    z = np.sort(standardise(fit.errors))
     n = len(z)
     # Evenly spaced on the normal scale, so the tails keep all their rows.
     edge = special.ndtri(0.5 / n)
@@ -74,38 +52,24 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     ranks = np.arange(n) if n <= 300 else ranks
     expected = special.ndtri((ranks + 0.5) / n)
     low, high = (special.ndtri(special.betaincinv(ranks + 1, n - ranks, q)) for q in (0.025, 0.975))
-    quantiles = Chart(
-        "quantiles",
-        "The errors against a bell curve",
-        "Good: the points stay inside the band. Ends that curl away mean too many large misses.",
-        "Expected from a bell curve",
-        "Error, in standard deviations",
-        (Layer("band", expected, low, "guide", upper=high), Layer("points", expected, z[ranks])),
-    )
+    dots = (Layer("band", expected, low, "guide", upper=high), Layer("points", expected, z[ranks]))
     counts, edges = np.histogram(z, int(np.clip(np.sqrt(n) * 1.5, 6, 40)))
     grid = np.linspace(min(z[0], -3), max(z[-1], 3), 120)
     bell = n * (edges[1] - edges[0]) * np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi)
-    histogram = Chart(
-        "histogram",
-        "How often each size of error occurs",
-        "Good: the bars follow the bell curve.",
-        "Error, in standard deviations",
-        "Rows",
-        (
-            Layer("columns", (edges[1:] + edges[:-1]) / 2, counts),
-            Layer("line", grid, bell, "guide", "Bell curve"),
-        ),
+    bars = (
+        Layer("columns", (edges[1:] + edges[:-1]) / 2, counts),
+        Layer("line", grid, bell, "guide", say("legend.bell")),
     )
-    return quantiles, histogram
+    return (
+        plotting.chart("quantiles", say("axis.bell"), say("axis.error"), dots),
+        plotting.chart("histogram", say("axis.error"), say("axis.rows"), bars),
+    )
 
 
 CHECK = Check(
     "normality",
-    "Bell-shaped errors",
-    "errors that are not bell-shaped",
-    "Do the errors follow a bell curve?",
-    "Ranges for single predictions assume a bell curve, and miss too often on one side without it. "
-    "Effects suffer little unless the rows are few.",
     run,
     charts,
+    effects="sound",
+    allowed_for=lambda spec: spec.intervals == "empirical",
 )

@@ -1,59 +1,45 @@
 """Are there enough rows for what is being estimated?"""
 
-import numpy as np
-
-from pipeline.analysis import naming
 from pipeline.analysis.checks.base import Check, Evidence, fact, measured
-from pipeline.analysis.inference import clusters_of
-from pipeline.analysis.model import Fit
-from pipeline.analysis.spec import is_calendar
-from pipeline.formatting import counted, listed
+from pipeline.analysis.design import naming
+from pipeline.analysis.design.spec import is_calendar
+from pipeline.analysis.models.covariance import clusters_of
+from pipeline.analysis.models.fit import Fit
+from pipeline.results.messages import say
 
 FAIL_PER_SLOPE, CAUTION_PER_SLOPE = 3, 10
-FEWEST_DF = 6
+FAIL_DF = 6
 AMPLE_DF = 30
 RARE = 5
 FEWEST_CLUSTERS = 20
 
 
 def run(fit: Fit) -> Evidence:
-    solution, sample = fit.solution, fit.tested
-    slopes = max(1, solution.rank - fit.spec.intercept)
-    per_slope = solution.n / slopes
+    sample = fit.tested
+    slopes = max(1, fit.rank - fit.spec.intercept)
+    per_slope = fit.n / slopes
+    rare = [
+        naming.column_label(((variable, at),), sample)
+        for variable in fit.spec.variables
+        if variable in sample.levels and not is_calendar(variable)
+        for at in sample.present(variable)
+        if sample.counts(variable)[at] < RARE
+    ]
     tests = {
-        "rows_per_coefficient": measured("Rows per coefficient, besides the intercept", per_slope)
+        "rows_per_coefficient": measured(say("test.rows_per_coefficient"), per_slope),
+        "rare_categories": measured(say("test.rare_categories", rows=RARE), len(rare)),
     }
-    rare = []
-    for variable in fit.spec.variables:
-        if variable in sample.levels and not is_calendar(variable):
-            counts = sample.counts(variable)
-            name, levels = naming.label(variable, sample), sample.levels[variable]
-            rare += [
-                f"{name} {levels[at]}" for at in np.flatnonzero((counts > 0) & (counts < RARE))
-            ]
-    tests["rare_categories"] = measured(f"Categories with under {RARE} rows", len(rare))
-    size = f"The model estimates {counted(slopes, 'effect')} from {counted(solution.n, 'row')}."
-    if (per_slope < FAIL_PER_SLOPE and solution.df < AMPLE_DF) or solution.df < FEWEST_DF:
-        return fact("fail", size, tests, "That is too few rows to trust.")
+    size = say("found.rows", slopes=slopes, rows=fit.n)
+    if (per_slope < FAIL_PER_SLOPE and fit.df < AMPLE_DF) or fit.df < FAIL_DF:
+        return fact("fail", size, tests, say("remark.too_few"))
     if per_slope < CAUTION_PER_SLOPE:
-        return fact("caution", size, tests, f"{CAUTION_PER_SLOPE} rows for each would be safer.")
+        return fact("caution", size, tests, say("remark.safer", rows=CAUTION_PER_SLOPE))
     clusters = clusters_of(fit)
     if clusters is not None and (count := int(clusters.max()) + 1) < FEWEST_CLUSTERS:
-        remark = f"They form only {counted(count, 'cluster')}, so the ranges may be too narrow."
-        return fact("caution", size, tests, remark)
+        return fact("caution", size, tests, say("remark.few_clusters", count=count))
     if rare:
-        remark = f"Figures for {listed(rare, 4)} rest on under {RARE} rows each."
-        return Evidence("caution", size, tests, remark=remark)
-    return Evidence("pass", size, tests, remark="That is enough.")
+        return Evidence("caution", size, tests, remark=say("remark.rare", names=rare, rows=RARE))
+    return Evidence("pass", size, tests, remark=say("remark.enough"))
 
 
-CHECK = Check(
-    "sample_size",
-    "Enough rows",
-    "too few rows",
-    "Are there enough rows for what is being estimated?",
-    "With too few rows a model can fit chance, and the other checks cannot see its faults.",
-    run,
-    lambda fit, evidence: (),
-    on_residuals=False,
-)
+CHECK = Check("sample_size", run, on_residuals=False, effects="sound", predictions="sound")

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pipeline.analysis.inference import clusters_of, sandwich
+from pipeline.analysis.design.sample import Sample
+from pipeline.analysis.design.spec import ModelSpec
 from pipeline.analysis.least_squares import Addition, solve
-from pipeline.analysis.model import Fit
-from pipeline.analysis.sample import Sample
-from pipeline.analysis.scoring import price
-from pipeline.analysis.spec import ModelSpec
+from pipeline.analysis.models.covariance import clusters_of, sandwich
+from pipeline.analysis.models.fit import Fit
+from pipeline.analysis.remedies.criterion import price
 from pipeline.config.terms import Term
+from pipeline.results.messages import Message
 
 SCALE = "scale"  # stands for whichever cause a transformed response turns out to treat
 
@@ -20,12 +21,12 @@ SCALE = "scale"  # stands for whichever cause a transformed response turns out t
 class Move:
     remedy: str
     cause: str
-    action: str  # for readers: "Model the logarithm of Price"
+    action: Message
     apply: Callable[[ModelSpec], ModelSpec]
     price: float = 0  # the log-likelihood that it must gain
     slot: Hashable = None  # a later move in the same slot replaces this one
     fixes: bool = True  # False if the fault stays, and is only allowed for
-    why: str = ""  # for readers, where "it allows for the fault" would not explain it
+    why: Message | None = None  # for readers, where "it allows for the fault" would not explain it
 
 
 @dataclass(frozen=True)
@@ -73,24 +74,19 @@ def setting(**changes: object) -> Callable[[ModelSpec], ModelSpec]:
 
 def rank_terms(fit: Fit, terms: list[Term]) -> Iterator[tuple[Term, Addition]]:
     """The terms that could be added, the most convincing first."""
-    additions = fit.solution.adding_each(fit.columns_for(terms))
+    additions = fit.score_tests(fit.columns_for(terms))
     found = [(term, each) for term, each in zip(terms, additions, strict=True) if each.testable]
     return iter(sorted(found, key=lambda pair: price(pair[1].df) - pair[1].gain))
 
 
 def broadly_supported(fit: Fit, terms: list[Term]) -> bool:
     """Whether new terms still count under robust errors: one row or cluster is no pattern."""
-    old = fit.solution
-    new = solve(old.unexplained(np.hstack(fit.columns_for(terms))), old.residuals)
+    new = solve(fit.beyond_model(np.hstack(fit.columns_for(terms))), fit.errors)
     if new.exact or new.rank > 4:  # with many columns, the robust test is itself unreliable
         return True
-    along = new.root.T @ (new.x.T @ old.residuals)
+    along = new.root.T @ (new.x.T @ fit.errors)
     statistic = along @ np.linalg.pinv(sandwich(new, clusters_of(fit))) @ along
     return bool(statistic / 2 > price(new.rank))
-
-
-def is_continuous(term: Term, sample: Sample) -> bool:
-    return term not in sample.levels and sample.distinct(term) > 2
 
 
 def stays_positive(term: Term, case: Case) -> bool:

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from pipeline.analysis.remedies.base import Move, Outcome, is_continuous
-from pipeline.analysis.spec import CURVES, ModelSpec
+from pipeline.analysis.design.spec import CURVES, ModelSpec
+from pipeline.analysis.remedies.base import Move, Outcome
 from pipeline.config.terms import Term, product
+from pipeline.results.messages import say
 
 
 def allow(outcome: Outcome) -> Move | None:
@@ -15,7 +16,7 @@ def allow(outcome: Outcome) -> Move | None:
         if len(term.parts) != 2 or not set(term.parts) <= set(fit.spec.terms):
             return term
         plain = (p for p in term.parts if p.function not in (*CURVES, "center"))
-        numbers = [part for part in plain if is_continuous(part, fit.sample)]
+        numbers = [part for part in plain if fit.sample.is_continuous(part)]
         return product(*(p.within("center") if p in numbers else p for p in term.parts))
 
     def apply(spec: ModelSpec) -> ModelSpec:
@@ -27,5 +28,5 @@ def allow(outcome: Outcome) -> Move | None:
         or apply(fit.spec) == fit.spec
     ):
         return None
-    action = "Measure the predictors in each product from their means"
+    action = say("action.center")
     return Move("center", "collinearity", action, apply, fixes=False)

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pipeline.analysis import naming
+from pipeline.analysis.design import naming
+from pipeline.analysis.design.spec import CURVES, ModelSpec, variables_of
+from pipeline.analysis.models.clusters import sharing
 from pipeline.analysis.remedies.base import (
     Case,
     Move,
     Proposal,
     broadly_supported,
-    is_continuous,
     rank_terms,
     stays_positive,
 )
-from pipeline.analysis.scoring import price
-from pipeline.analysis.shared_errors import sharing
-from pipeline.analysis.spec import CURVES, ModelSpec, variables_of
+from pipeline.analysis.remedies.criterion import price
 from pipeline.config.terms import Term
+from pipeline.results.messages import say
 
 ROWS_PER_BEND = 12
 SPLINE_SIZES = (3, 4, 6, 9)
@@ -64,7 +64,7 @@ def logs_of_skewed(case: Case) -> list[Move]:
 def _bendable(case: Case) -> list[Term]:
     sample = case.fit.sample
     single = (t for t in case.declared.terms if len(variables_of(t)) == 1)
-    return [t for t in single if is_continuous(_inner(t), sample)]
+    return [t for t in single if sample.is_continuous(_inner(t))]
 
 
 def _inner(term: Term) -> Term:
@@ -106,6 +106,5 @@ def _move(term: Term, form: Term, case: Case, keep: bool = False) -> Move:
 
     sample, tries = case.fit.sample, len(case.declared.terms)
     cost = price(int(form.number or 2) - 1, tries) + SURCHARGE * (keep or form.function == "spline")
-    article = "the " if form.function == "log" else ""
-    action = f"{'Add' if keep else 'Use'} {article}{naming.label(form, sample)}"
+    action = say("action.curve", form=naming.label(form, sample), kind=form.function, keep=keep)
     return Move(REMEDIES[form.function], "linearity", action, apply, cost, ("curve", term))

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pipeline.analysis import naming
-from pipeline.analysis.memory import Memory
+from pipeline.analysis.design import naming
+from pipeline.analysis.design.spec import is_calendar
+from pipeline.analysis.models.ar_errors import Memory
+from pipeline.analysis.models.unit_root import persistence, variable_wanders
 from pipeline.analysis.remedies.autoregression import carry_over
 from pipeline.analysis.remedies.base import Case, Move, Proposal, setting
-from pipeline.analysis.scoring import price
-from pipeline.analysis.spec import is_calendar
-from pipeline.analysis.unit_root import persistence, variable_wanders
+from pipeline.analysis.remedies.criterion import price
+from pipeline.results.messages import say
 
 # Autoregression always fits a little better, as it can choose its share. Differences get a head
 # start of this many times log(rows): more if the response or a predictor wanders, and most if
@@ -30,7 +31,7 @@ def propose(case: Case) -> Iterator[Proposal]:
     sides = int(variable_wanders(fit.spec.response, sample))
     sides += any(variable_wanders(predictor, sample) for predictor in predictors)
     cost = price(1) - HEAD_START[sides] * np.log(len(sample))
-    action = f"Compare changes from one {naming.period(sample)} to the next, not levels"
+    action = say("action.differences", period=naming.period(sample))
     apply = setting(differences=True)
     changes = Memory(timeline, True).difference
     if any(_is_steady(changes(fit.sample.value(v))) for v in case.declared.variables):

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from pipeline.analysis import naming
+from pipeline.analysis.design import naming
+from pipeline.analysis.design.transforms import Scale
 from pipeline.analysis.remedies import curve
 from pipeline.analysis.remedies.base import (
     SCALE,
     Case,
     Move,
     Proposal,
-    is_continuous,
     setting,
 )
-from pipeline.analysis.scale import Scale
-from pipeline.analysis.scoring import price
+from pipeline.analysis.remedies.criterion import price
+from pipeline.results.messages import say
 
 # Over a narrower range every power is nearly a straight line, and so changes nothing.
 LEAST_RANGE = 1.5
@@ -29,7 +29,7 @@ def propose(case: Case) -> Iterator[Proposal]:
     sample, response = case.fit.whole, case.declared.response
     least, most = case.every_row.percentiles(response)[[0, 100]]
     if not (
-        Scale(response).is_plain and case.declared.intercept and is_continuous(response, sample)
+        Scale(response).is_plain and case.declared.intercept and sample.is_continuous(response)
     ):
         return
     if least < 0 or most < LEAST_RANGE * least:
@@ -40,9 +40,7 @@ def propose(case: Case) -> Iterator[Proposal]:
         term = response.within(function, power)
         if term == case.fit.spec.response or (function == "log" and least == 0):
             continue
-        action = f"Model the {naming.label(term, sample)}"
-        if function == "power":
-            action = f"Model the fourth root of {naming.label(response, sample)}"
+        action = say("action.scale", name=naming.label(term, sample))
         move = Move(remedy, SCALE, action, setting(response=term), price(1) + surcharge, SCALE)
         yield Proposal((move,))
         if logs:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from pipeline.analysis.design.spec import bare_term
 from pipeline.analysis.remedies.base import Case, Move, Proposal, adding, rank_terms
-from pipeline.analysis.scoring import price
-from pipeline.analysis.spec import bare_term
+from pipeline.analysis.remedies.criterion import price
+from pipeline.results.messages import say
 
 FEWEST_CYCLES = 3
 
@@ -20,7 +21,5 @@ def propose(case: Case) -> Iterator[Proposal]:
     if asked and asked.timeline and not asked.timeline.dated.all():
         return  # a row to predict that gives no date has no season
     for _, added in rank_terms(case.fit, [season]):
-        move = Move(
-            "season", "independence", "Allow for the season", adding(season), price(added.df)
-        )
+        move = Move("season", "independence", say("action.season"), adding(season), price(added.df))
         yield Proposal((move,), added.gain)

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pipeline.analysis import breaks, naming
-from pipeline.analysis.model import Fit
+from pipeline.analysis.design import naming
+from pipeline.analysis.design.spec import is_calendar, variables_of
+from pipeline.analysis.design.timeline import Timeline
+from pipeline.analysis.models import breaks
+from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.remedies.base import (
     Case,
     Move,
@@ -14,10 +17,9 @@ from pipeline.analysis.remedies.base import (
     adding,
     setting,
 )
-from pipeline.analysis.scoring import price
-from pipeline.analysis.spec import is_calendar, variables_of
-from pipeline.analysis.timeline import Timeline
+from pipeline.analysis.remedies.criterion import price
 from pipeline.config.terms import Term, product
+from pipeline.results.messages import say
 
 MOST_BREAKS = 3
 MOST_SLOPES = 8
@@ -34,12 +36,12 @@ def propose(case: Case) -> Iterator[Proposal]:
     taken = sum(term.function == "after" for term in fit.spec.terms)
     if not (timeline and fit.spec.intercept):
         return
-    if taken >= MOST_BREAKS or fit.solution.df < FEWEST_ROWS:
+    if taken >= MOST_BREAKS or fit.df < FEWEST_ROWS:
         return
     yield from _one_date(fit, timeline)
     if taken + 2 <= MOST_BREAKS:
         # A spell, such as a lockdown, is one change of level and another back.
-        ends, gain = breaks.spell(fit.solution.residuals, timeline.periods)
+        ends, gain = breaks.spell(fit.errors, timeline.periods)
         cost = price(2, SPELL_TRIES) / 2
         if gain > cost:
             yield Proposal(tuple(_move(fit, timeline.label(at), [], cost) for at in ends), 2 * gain)
@@ -56,7 +58,7 @@ def _one_date(fit: Fit, timeline: Timeline) -> Iterator[Proposal]:
     }
     singles = [[term] for term in list(slopes)[:MOST_SLOPES]]
     options = [[], *singles, *([list(slopes)] if 1 < len(slopes) <= MOST_SLOPES else [])]
-    coarse = breaks.scan(fit.solution, starts, DATES_TRIED)
+    coarse = breaks.scan(fit, starts, DATES_TRIED)
 
     def columns(terms: list[Term]) -> list[int]:
         return [0, *(at for term in terms for at in slopes[term])]
@@ -74,13 +76,9 @@ def _one_date(fit: Fit, timeline: Timeline) -> Iterator[Proposal]:
 
 def _move(fit: Fit, date: str, changed: list[Term], cost: float) -> Move:
     after = Term("after", name=date)
-    what = (
-        f"the level and the effect of {naming.labels(changed, fit.sample)}"
-        if changed
-        else "the level"
-    )
+    action = say("action.shift", date=date, names=naming.labels(changed, fit.sample))
     terms = adding(after, *(product(after, term) for term in changed))
-    return Move("shift", "stability", f"Let {what} change from {date}", terms, cost)
+    return Move("shift", "stability", action, terms, cost)
 
 
 def allow_later_period(outcome: Outcome) -> Move | None:
@@ -89,5 +87,5 @@ def allow_later_period(outcome: Outcome) -> Move | None:
     if not (outcome.is_open("stability") and dates):
         return None
     latest = dates[-1].name
-    action = f"Fit only the rows from {latest} on"
+    action = say("action.later_period", date=latest)
     return Move("later_period", "stability", action, setting(since=latest))

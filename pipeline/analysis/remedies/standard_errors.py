@@ -1,6 +1,7 @@
 """Standard errors that stay right when the errors are uneven, or remember the past."""
 
 from pipeline.analysis.remedies.base import Move, Outcome, setting
+from pipeline.results.messages import say
 
 
 def allow(outcome: Outcome) -> Move | None:
@@ -8,11 +9,11 @@ def allow(outcome: Outcome) -> Move | None:
     if spec.errors != "auto" or spec.cluster:
         return None
     if outcome.is_open("independence") and "hac_errors" in allowed:
-        action = "Use standard errors that allow for memory (Newey and West)"
+        action = say("action.hac_errors")
         return Move("hac_errors", "independence", action, setting(errors="hac"), fixes=False)
     if outcome.is_open("constant_variance") or spec.variance:
-        action = "Use standard errors that allow for an uneven spread (HC3)"
+        action = say("action.robust_errors")
         robust = setting(errors="robust")
-        why = "The model of the spread is itself only an estimate." if spec.variance else ""
+        why = say("outcome.estimated_spread") if spec.variance else None
         return Move("robust_errors", "constant_variance", action, robust, fixes=False, why=why)
     return None

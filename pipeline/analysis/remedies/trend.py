@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from pipeline.analysis.design.spec import bare_term
 from pipeline.analysis.remedies.base import Case, Move, Proposal, adding, rank_terms
-from pipeline.analysis.scoring import price
-from pipeline.analysis.spec import bare_term
+from pipeline.analysis.remedies.criterion import price
+from pipeline.results.messages import say
 
 
 def propose(case: Case) -> Iterator[Proposal]:
@@ -13,5 +14,5 @@ def propose(case: Case) -> Iterator[Proposal]:
     if not fit.sample.timeline or trend in fit.spec.variables or fit.spec.differences:
         return
     for _, added in rank_terms(fit, [trend]):
-        move = Move("trend", "stationarity", "Allow for a steady trend", adding(trend), price(1, 2))
+        move = Move("trend", "stationarity", say("action.trend"), adding(trend), price(1, 2))
         yield Proposal((move,), added.gain)

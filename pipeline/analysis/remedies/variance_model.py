@@ -5,32 +5,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from pipeline.analysis import naming
-from pipeline.analysis.design import Design
+from pipeline.analysis.design import naming
+from pipeline.analysis.design.matrix import Design
+from pipeline.analysis.design.spec import ModelSpec, bare_term, variables_of
 from pipeline.analysis.least_squares import solve
+from pipeline.analysis.models.variance import recent_size, with_own_terms
 from pipeline.analysis.remedies.base import (
     Case,
     Move,
     Proposal,
-    is_continuous,
     stays_positive,
 )
-from pipeline.analysis.scoring import price
-from pipeline.analysis.spec import ModelSpec, bare_term, variables_of
-from pipeline.analysis.spread import recent_size, with_own_terms
+from pipeline.analysis.remedies.criterion import price
 from pipeline.config.terms import Term
+from pipeline.results.messages import say
 
 ROWS_PER_PARAMETER = 20
 FEWEST_ROWS = 20
 HANDFUL = 0.015  # of the rows
-FAR = 7  # median errors, or nearly 5 standard deviations
+WILD = 7  # median errors, or nearly 5 standard deviations
 
 
 def propose(case: Case) -> Iterator[Proposal]:
     fit = case.fit
-    if fit.solution.df < FEWEST_ROWS or not is_continuous(fit.spec.outcome, fit.sample):
+    if fit.df < FEWEST_ROWS or not fit.sample.is_continuous(fit.spec.outcome):
         return
-    errors = fit.solution.residuals
+    errors = fit.errors
     terms = [term for term in _candidates(case) if term not in fit.spec.variance]
     recent = recent_size(errors)[:-1] if fit.sample.in_sequence else errors
     sample = with_own_terms(tuple(terms), fit.tested, fit.on_tested(fit.fitted), recent)
@@ -39,7 +39,7 @@ def propose(case: Case) -> Iterator[Proposal]:
     blocks = [
         design.block(term, fit.tested if term in fit.tested.values else sample) for term in terms
     ]
-    room = fit.solution.n / ROWS_PER_PARAMETER - (fit.spread.design.width - 1 if fit.spread else 0)
+    room = fit.n / ROWS_PER_PARAMETER - (fit.spread.design.width - 1 if fit.spread else 0)
     ranked = [
         (added.gain - price(added.df, len(terms) / 2), term, added)
         for term, added in zip(terms, sizes.adding_each(blocks), strict=True)
@@ -55,7 +55,7 @@ def _sizes(errors: np.ndarray) -> np.ndarray:
     """An uneven spread shows in many rows. What shows only in a far handful is stray rows."""
     sizes = np.abs(errors)
     median, rarest = np.quantile(sizes, [0.5, 1 - HANDFUL])
-    return np.where(sizes > max(rarest, FAR * median), median, sizes)
+    return np.where(sizes > max(rarest, WILD * median), median, sizes)
 
 
 def _candidates(case: Case) -> list[Term]:
@@ -63,7 +63,7 @@ def _candidates(case: Case) -> list[Term]:
     smooth = [bare_term("fitted", sample.table)] if len(case.declared.variables) > 1 else []
     others: list[Term] = []
     for variable in case.declared.variables:
-        (smooth if is_continuous(variable, sample) else others).append(variable)
+        (smooth if sample.is_continuous(variable) else others).append(variable)
         if variable.function == "column" and variable in smooth and stays_positive(variable, case):
             others.append(variable.within("log"))
     if sample.timeline:
@@ -79,5 +79,5 @@ def _move(term: Term, cost: float, case: Case) -> Move:
         return replace(spec, variance=tuple(dict.fromkeys((*spec.variance, term))))
 
     variable = variables_of(term)[0]
-    action = f"Let the spread of the errors follow {naming.label(variable, case.fit.sample)}"
+    action = say("action.variance_model", name=naming.label(variable, case.fit.sample))
     return Move("variance_model", "constant_variance", action, apply, cost, ("spread", variable))

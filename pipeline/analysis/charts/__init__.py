@@ -1,0 +1,1 @@
+"""What the pictures that belong to no single check show."""

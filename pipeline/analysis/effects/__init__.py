@@ -1,0 +1,1 @@
+"""How the mean response moves with each predictor."""

@@ -1,0 +1,1 @@
+"""The predictions that a config asks for."""

@@ -1,0 +1,1 @@
+"""The data and each model, as results hold them."""

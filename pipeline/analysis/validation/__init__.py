@@ -1,0 +1,1 @@
+"""How predictions fare on rows that the model has not seen."""

@@ -1,0 +1,1 @@
+"""How far the effects and the predictions can be trusted, and why."""

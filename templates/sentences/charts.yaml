@@ -1,0 +1,70 @@
+# The titles, captions, axes and legends of the analysis's pictures.
+chart.residuals.title: Errors against the model's value
+chart.residuals.caption: "Good: an even band around zero, with a local average that stays flat."
+chart.partial_residuals.title: The link with {{ predictor }}, other things equal
+chart.partial_residuals.caption: "The predictor that bends most. Good: the local average follows the straight line."
+chart.spread.title: Size of the errors against the model's value
+chart.spread.caption: "Good: a local average that stays level. A slope or a funnel means an uneven spread."
+chart.errors_in_time.title: Errors over time
+chart.errors_in_time.caption: "Good: quick, patternless jumps around zero. Long runs or waves mean memory."
+chart.autocorrelation.title: How much each error resembles earlier ones
+chart.autocorrelation.caption: "Good: nearly every bar stays between the two lines."
+chart.quantiles.title: The errors against a bell curve
+chart.quantiles.caption: "Good: the points stay inside the band. Ends that curl away mean too many large misses."
+chart.histogram.title: How often each size of error occurs
+chart.histogram.caption: "Good: the bars follow the bell curve."
+chart.influence.title: Which rows pull on the fit
+chart.influence.caption: "Good: no row is both far to the right and far from zero."
+chart.inflation.title: How much each predictor overlaps with the rest
+chart.inflation.caption: "Good: short bars. 1 means no overlap; past {{ limit | number }}, effects cannot be told apart."
+chart.correlations.title: Correlations between the predictors
+chart.correlations.caption: "Good: values far from 1 and −1, off the diagonal."
+chart.series.title: The series side by side
+chart.series.caption: "Good: each keeps crossing its average. Two that only climb or fall will look linked whether or not they are."
+chart.rolling.title: The slope of {{ term }} over time
+chart.rolling.caption: "Each estimate uses the {{ rows | counted('row') }} up to its date. Good: the overall slope stays inside the band."
+chart.link.title: "{{ response | capital }} against {{ predictor }}"
+chart.link.caption: >-
+  Each dot is a row.{% if dated %} The recommended model also uses the date, so it gives a mark for each row, not a line.{% endif
+  %}{% if others %} The model is drawn with the other predictors held at their averages.{% endif
+  %}{% if band %} The band along the line shows how unsure the line is.{% endif
+  %}{% if cut %} Only the {{ cut }} commonest values are shown.{% endif %}
+chart.over_time.title: "{{ response | capital }} over time"
+chart.over_time.caption: >-
+  Good: the model follows the actual values closely.{% if memory %} A model with memory also uses the periods just before each one.{% endif
+  %}{% if means %} Each point is the mean of the rows at that time.{% endif %}
+chart.validation.title: Predictions for rows that the model had not seen
+chart.validation.caption: "Good: the dots hug the line, and few fall outside their range."
+chart.forecast.title: "{{ response | capital }}: the recent past and the forecast"
+chart.forecast.caption: Each whisker is the range that should hold {{ share | percent(3) }} of outcomes.
+
+axis.error: Error, in standard deviations
+axis.size: Size of error, in standard deviations
+axis.fitted: "Model's value: {{ name }}"
+axis.partial: Part of {{ name }} left to it
+axis.apart: "{{ period | capital }}s apart"
+axis.correlation: Correlation
+axis.bell: Expected from a bell curve
+axis.rows: Rows
+axis.leverage: "Leverage: how unusual the row's predictors are"
+axis.vif: Variance inflation factor
+axis.standard: Standard deviations from its average
+axis.slope: Slope
+axis.predicted: Predicted {{ name }}
+axis.actual: Actual {{ name }}
+
+legend.local_average: Local average
+legend.straight: Straight line
+legend.bell: Bell curve
+legend.unusual: Unusual rows
+legend.at_the_time: At the time
+legend.overall: Overall
+legend.declared: Declared model
+legend.recommended: Recommended model
+legend.model: Model
+legend.range: Range for {{ share | percent(3) }} of rows
+legend.actual: Actual
+legend.predicted: Predicted
+legend.perfect: A perfect prediction
+legend.inside: Inside its range
+legend.outside: Outside

@@ -1,0 +1,136 @@
+# The checks: what each asks, what it found, and the names of its tests.
+check.linearity.title: Shape of the link
+check.linearity.fault: a line of the wrong shape
+check.linearity.question: Does the model's line follow the data?
+check.linearity.stakes: A line of the wrong shape is too high in some places and too low in others, so both effects and predictions are off.
+check.constant_variance.title: Even spread
+check.constant_variance.fault: an uneven spread
+check.constant_variance.question: Are the errors about the same size everywhere?
+check.constant_variance.stakes: With an uneven spread, ranges are too narrow where the data is noisy and too wide where it is calm, and effects can look surer than they are.
+check.independence.title: Independent errors
+check.independence.fault: errors that echo earlier ones
+check.independence.question: Is each period's error unrelated to earlier ones?
+check.independence.stakes: When errors come in runs, the rows hold less evidence than their number suggests, so effects look surer than they are.
+check.normality.title: Bell-shaped errors
+check.normality.fault: errors that are not bell-shaped
+check.normality.question: Do the errors follow a bell curve?
+check.normality.stakes: Ranges for single predictions assume a bell curve, and miss too often on one side without it. Effects suffer little unless the rows are few.
+check.outliers.title: Stray rows
+check.outliers.fault: stray rows
+check.outliers.question: Does the result hold without its most unusual rows?
+check.outliers.stakes: A few stray rows can tilt the line and widen every range. They may be mistakes, or cases that differ in a way that the data does not record.
+check.collinearity.title: Distinct predictors
+check.collinearity.fault: overlapping predictors
+check.collinearity.question: Can the predictors' effects be told apart?
+check.collinearity.stakes: When predictors move together, the data cannot say which one matters, so their separate effects are unsure. Predictions are unharmed while they keep moving together.
+check.stationarity.title: More than a shared trend
+check.stationarity.fault: drift over time
+check.stationarity.question: Is the link more than series that drift over time?
+check.stationarity.stakes: Any two series that drift will seem strongly linked, even when they have nothing to do with each other.
+check.stability.title: Steady over time
+check.stability.fault: a change in the link
+check.stability.question: Is the link the same throughout the period?
+check.stability.stakes: If the link has changed, one figure for the whole period is an average that describes neither the past nor the present.
+check.sample_size.title: Enough rows
+check.sample_size.fault: too few rows
+check.sample_size.question: Are there enough rows for what is being estimated?
+check.sample_size.stakes: With too few rows a model can fit chance, and the other checks cannot see its faults.
+
+found.with_remark: "{{ size }} {{ remark }}"
+found.unexplained: "{{ share | round(3) | percent }} of what the model leaves unexplained"
+found.by_reset: A curve would remove {{ say("found.unexplained", share=share) }}.
+found.by_curvature: A curve in {{ names[0] }} would remove {{ say("found.unexplained", share=share) }}.
+found.by_interaction: Letting the effect of {{ names[0] }} depend on {{ names[1] }} would remove {{ say("found.unexplained", share=share) }}.
+found.by_lack_of_fit: A separate mean for each repeated value would remove {{ say("found.unexplained", share=share) }}.
+found.by_break: Letting the link change from {{ date }} would remove {{ say("found.unexplained", share=share) }}.
+found.spread: >-
+  {% if test == "arch" %}From calm spells to rough ones{% else %}Across {{ name or "the predictors' range" }}{% endif %},
+  the errors are {{ ratio | number(2) }} times as large at one end as at the other.
+found.autocorrelation: Errors {{ lag | counted(period) }} apart have a correlation of {{ size | round(2) | number }}.
+found.file_order: >-
+  Errors of neighbouring rows in the file have a correlation of {{ size | number(2) }}.
+  If they follow each other in time, the config should set “time”; if they come in groups, “cluster”.
+found.skew: Large misses fall more often {{ "above" if skew > 0 else "below" }} the model's value (skewness {{ skew | number(2) }}, against 0 for a bell curve).
+found.tails: >-
+  Large misses are {{ "about as common as" if (kurtosis - 3) | abs < 0.25 else "more common than" if kurtosis > 3 else "less common than" }}
+  in a bell curve (kurtosis {{ kurtosis | number(2) }}, against 3).
+found.no_strays: The largest miss is {{ largest | number(2) }} standard deviations, and no row steers the fit.
+found.decisive: One row{% if ids %} ({{ ids[0] }}){% endif %} decides a slope on its own. Without it there would be nothing to estimate.
+found.strays: >-
+  Without {{ count | counted("unusual row") }}, a coefficient moves by up to {{ moved | round(2) | number(2) }} standard errors
+  and the typical error shrinks by {{ shrunk | round(3) | percent }}.
+found.redundant: "Redundant: {{ names | listed }}. What never varies, or exactly repeats earlier predictors, is left out."
+found.no_overlap: No two predictors overlap.
+found.twins: "{{ names | listed | capital }} are largely redundant: they move almost in step. That makes the ranges of their effects up to {{ wider | number(2) }} times as wide."
+found.inflation: Overlap with the other predictors makes the range for {{ name }} {{ wider | number(2) }} times as wide.
+found.steady: "{% if changes %}Changes in {{ name }} keep{% else %}The series of {{ name }} keeps{% endif %} returning to a usual level."
+found.drift: "Over time, {{ names | listed }} {{ ['drifts', 'both drift', 'all drift'][[names | length, 3] | min - 1] }} with no usual level to return to."
+found.rows: The model estimates {{ slopes | counted("effect") }} from {{ rows | counted("row") }}.
+
+remark.caution: That is worth knowing, but unlikely to change the conclusions.
+remark.fail: That is large enough to matter.
+remark.chance: That is within what chance gives.
+remark.small: That is too small to matter.
+remark.thin: The evidence is too thin to act on.
+remark.named_by_search: A model that allows for this fault fits clearly better.
+remark.tied: The model's errors do not, so it keeps up.
+remark.untied: "So do the model's errors: nothing ties them together."
+remark.maybe_tied: The rows cannot show that anything ties them together.
+remark.too_few: That is too few rows to trust.
+remark.safer: "{{ rows }} rows for each would be safer."
+remark.few_clusters: They form only {{ count | counted("cluster") }}, so the ranges may be too narrow.
+remark.rare: Figures for {{ names | listed(4) }} rest on under {{ rows }} rows each.
+remark.enough: That is enough.
+
+skipped.cannot_run: Its tests cannot run on these rows.
+skipped.exact: The fit is exact, so there are no errors to test.
+skipped.too_few: There are too few rows to test this.
+skipped.few_periods: Too few periods follow one another to test this.
+skipped.no_time: The rows are not in order of time, as the config sets no “time”.
+skipped.times_repeat: Several rows share each time; the config needs a “cluster” to tell the series apart.
+skipped.one_predictor: There is only one predictor, so nothing can overlap.
+
+test.reset: Ramsey's RESET (F)
+test.curvature: Curvature in {{ names[0] }} (F)
+test.interaction: Interaction of {{ names | listed }} (F)
+test.lack_of_fit: Lack of fit (F)
+test.rainbow: Rainbow (F)
+test.breusch_pagan: Breusch-Pagan (Koenker, χ²)
+test.white: White (χ²)
+test.by_category: By {{ name }} (χ²)
+test.arch: ARCH, one lag (χ²)
+test.durbin_watson: Durbin-Watson
+test.breusch_godfrey: Breusch-Godfrey, one lag (χ²)
+test.ljung_box: Ljung-Box, {{ lags | counted("lag") }} (χ²)
+test.file_order: Autocorrelation in file order
+test.shapiro_wilk: Shapiro-Wilk (W)
+test.dagostino: D'Agostino (K²)
+test.anderson_darling: Anderson-Darling (A²)
+test.jarque_bera: Jarque-Bera (χ²)
+test.bonferroni: Largest studentised residual (Bonferroni)
+test.leverage: Largest leverage
+test.cooks_distance: Largest Cook's distance
+test.dfbetas: Largest DFBETAS of the unusual rows
+test.vif: Largest variance inflation factor (VIF)
+test.vif_of: "{{ 'VIF' if plain else 'Generalised VIF' }} of {{ name }}"
+test.condition_number: Condition number
+test.correlation: Strongest correlation of two columns
+test.adf: Augmented Dickey-Fuller, {{ name }}
+test.kpss: KPSS (p from 0.01 to 0.1), {{ name }}
+test.engle_granger: Engle-Granger
+test.sup_f: Largest Chow statistic over all dates (sup-F)
+test.chow: Chow, at {{ date }} (F)
+test.cusum: CUSUM of the residuals
+test.rows_per_coefficient: Rows per coefficient, besides the intercept
+test.rare_categories: Categories with under {{ rows }} rows
+test.no_value: It has no value on these rows.
+test.too_few: There are too few rows.
+test.too_many: It is defined up to {{ most | counted("row") }}.
+test.already_held: The model already holds what it would add.
+test.nothing_varies: There are too few rows, or nothing varies.
+test.no_repeats: No two rows are alike.
+test.on_fitted: On the fitted value and its square.
+test.at: At {{ date }}.
+test.outside: That date is outside the data.
+test.longest: On the longest series.
+test.tabled: Its p-value is tabled up to {{ most }} series.

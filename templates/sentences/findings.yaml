@@ -1,0 +1,45 @@
+# Notes on the rows, the effects, the predictions and their test on unseen rows.
+left_out.blank: with no {{ "way to work out" if earlier else "value for" }} {{ name }}
+left_out.weightless: with a weight of zero
+unusual.far: far from the model's value
+unusual.pulls: pulls hard on the fit
+unusual.decisive: decides a slope on its own
+part.between: where {{ name }} is {{ low }} to {{ high }}
+part.where: where {{ name }} is {{ value }}
+part.before: before {{ date }}
+part.from: from {{ date }}
+twins.all: Keep them all
+twins.one: Keep only {{ name }}
+twins.average: Combine them into one average
+twins.ridge: Shrink them together (ridge)
+
+note.search_sample: The search for a remedy used a seeded sample of {{ rows | counted("row") }}. Every estimate and test uses all the rows.
+note.compared: >-
+  All are compared on the same {{ rows | counted("row") }}, in the units of {{ name }}.{% if lost %}
+  That leaves out {{ lost | counted("row") }} that not all can use.{% endif %}
+note.other_response: It explains something else, so it cannot be ranked.
+note.other_rows: It sets different rows aside, so it cannot be ranked.
+note.impossible_fits: For {{ count | counted("row") }} the model gives a value of {{ name }} {{ side }} {{ bound }}, which is impossible.
+note.no_holdout: With {{ rows | counted("row") }}, there are too few to hold any out.
+note.validation_sample: Validation used a seeded sample of {{ rows | counted("row") }}.
+note.unscored: "{{ rows | counted('row') }} could not be scored: the rows left to learn from were too few, or lacked their category."
+
+method.at_random: "{{ 'Whole groups of ' ~ groups if groups else 'Rows' }} were held out at random: {{ rows | counted('row') }} in all."
+method.parts: "{{ 'Whole groups of ' ~ groups if groups else 'Rows' }} were dealt into {{ folds }} parts, and each part was predicted from the others."
+method.latest: The rows from {{ date }} on were held out, and predicted from those before.
+method.stretches: The later half was predicted in {{ folds }} stretches, each from the rows before it.
+guess.average: the average
+guess.last: the last known value
+
+flag.all: "{{ flags | join(' ') }}"
+flag.blank: "{{ name | capital }} is not {{ 'known' if earlier else 'given' }}."
+flag.filled: "{{ name | capital }} was blank, and has been filled in."
+flag.unseen: The data has no rows where {{ name }} is {{ level }}.
+flag.outside: "Extrapolation: {{ name }} is outside the data's range ({{ low }} to {{ high }})."
+flag.unlike: "Extrapolation: this combination of values is unlike any row of the data."
+flag.impossible_input: That value of {{ name }} is impossible.
+flag.undated: No date is given, so this is for the next {{ period }}.
+flag.impossible: "Impossible value: {{ name }} cannot be {{ side }} {{ bound }}."
+flag.impossible_end: The range reaches {{ side }} {{ bound }}, which is impossible.
+flag.no_value: The model cannot predict this row.
+flag.weightless: It has no weight ({{ name }}), so no range.

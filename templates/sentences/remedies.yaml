@@ -1,0 +1,27 @@
+# What each remedy does, and how it fared.
+action.scale: Model the {{ name }}
+action.curve: "{{ 'Add' if keep else 'Use' }} {{ 'the ' if kind == 'log' }}{{ form }}"
+action.interaction: Let the effect of {{ names[0] }} depend on {{ names[1] }}
+action.intercept: Add an intercept, since the line does not pass through zero
+action.variance_model: Let the spread of the errors follow {{ name }}
+action.robust_errors: Use standard errors that allow for an uneven spread (HC3)
+action.season: Allow for the season
+action.autoregression: Carry over part of the error from {{ lag | counted(period) }} before
+action.hac_errors: Use standard errors that allow for memory (Newey and West)
+action.trend: Allow for a steady trend
+action.differences: Compare changes from one {{ period }} to the next, not levels
+action.exclude_rows: Set aside {{ count | counted("stray row") }}{% if ids %} ({{ ids | listed }}){% endif %}
+action.robust_fit: Use a robust fit, which gives stray rows little or no weight
+action.center: Measure the predictors in each product from their means
+action.shift: Let the level{% if names %} and the effect of {{ names | listed }}{% endif %} change from {{ date }}
+action.later_period: Fit only the rows from {{ date }} on
+action.empirical_intervals: Shape the prediction intervals like the real errors
+action.widen: Widen the prediction intervals a little
+
+outcome.fixed: The check then no longer fails.
+outcome.partly: It fits clearly better, but some of the fault remains.
+outcome.allowed_for: The errors stay as they are, but the ranges take account of them.
+outcome.estimated_spread: The model of the spread is itself only an estimate.
+outcome.few_rows: A remedy that is chosen on few rows suits them better than it will suit new ones.
+outcome.too_little: It gains too little to be worth the added complexity.
+outcome.beaten: Alone it narrows the errors by about {{ share | percent }}, but what was chosen does better.
