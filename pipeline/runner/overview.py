@@ -3,7 +3,7 @@
 from dataclasses import replace
 from urllib.parse import quote
 
-from pipeline.analysis.groups import compare_groups
+from pipeline.analysis.effects.heterogeneity import compare_groups
 from pipeline.errors import DataError
 from pipeline.publish.fingerprint import config_digest, digest
 from pipeline.publish.folder import RESULTS, Content, GroupSummary, Overview
