@@ -59,7 +59,7 @@ def refresh_overview(job: Job) -> None:
     entry = Entry(job.now, digest(keys, outputs[RESULTS], *(c.digest for c in contents if c)), keys)
     gone = [each.status.group or "" for each in folder.groups_besides(status.groups)]
     outputs |= overview_files(config, groups, differences, job.now, gone)
-    headline = overview_headline(groups, differences)
+    headline = overview_headline(groups, differences, config)
     lines = map(_mail_line, groups) if len(groups) <= GROUPS_IN_MAIL else ()
     content = Content(
         job.now,

@@ -66,7 +66,7 @@ def make(task: Task, map_figures: MapFigures = map) -> Product:
     content = Content(
         task.made_at,
         entry.content,
-        headline(result),
+        headline(result, config),
         summary_text(config, result, changes),
         result.verdict.effects,
         result.verdict.predictions,

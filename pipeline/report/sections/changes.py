@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from pipeline.formatting import day, day_and_time
 from pipeline.report.cells import change_unit, measured
-from pipeline.report.change import Change
 from pipeline.report.document import (
     Cell,
-    Column,
+    ColumnHead,
     Part,
     badge,
     bullets,
@@ -19,6 +18,7 @@ from pipeline.report.document import (
     table,
     text,
 )
+from pipeline.report.effect_size import EffectSize
 from pipeline.report.own_charts import path_layers
 from pipeline.report.phrases import name_of, ranked, step_cell
 from pipeline.report.sections.predictions import likely_range
@@ -81,7 +81,7 @@ def _move(move: EffectMove, result: Result) -> str:
     effect = next(e for e in result.recommended.effects if e.predictor == move.predictor)
     if effect.claim == "withheld":
         return say("changes.withheld", name=name_of(effect))
-    change = Change.scaled(move.now, effect.step, result.data.response)
+    change = EffectSize.scaled(move.now, effect.step, result.data.response)
     before, now = change.signed(effect.step * move.before.estimate), change.signed()
     step = step_cell(effect, result)
     return say("changes.moved", name=name_of(effect), step=step, before=before, now=now)
@@ -122,11 +122,11 @@ def _scores(result: Result, changes: Changes) -> list[Part]:
         for each in changes.scored
     ]
     columns = [
-        Column(say("changes.column.row")),
+        ColumnHead(say("changes.column.row")),
         *numbers(say("changes.column.actual"), say("changes.column.predicted")),
         *ranges(say("changes.column.range")),
-        Column(say("changes.column.result")),
-        Column(say("changes.column.made")),
+        ColumnHead(say("changes.column.result")),
+        ColumnHead(say("changes.column.made")),
     ]
     score = say("changes.scores.inside", inside=sum(judged), count=len(judged))
     caption = say("changes.scores.caption", response=response.label)
