@@ -32,7 +32,7 @@ guess.average: the average
 guess.last: the last known value
 
 flag.all: "{{ flags | join(' ') }}"
-flag.blank: "{{ name | capital }} is not {{ 'known' if earlier else 'given' }}."
+flag.blank: "{{ name }} is not {{ 'known' if earlier else 'given' }}."
 flag.filled: "{{ name | capital }} was blank, and has been filled in."
 flag.unseen: The data has no rows where {{ name }} is {{ level }}.
 flag.outside: "Extrapolation: {{ name }} is outside the data's range ({{ low }} to {{ high }})."
