@@ -1,6 +1,8 @@
 """The rows under `predict`, typed as the data's columns are."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,25 +11,68 @@ import pyarrow as pa
 from pipeline.config.data_keys import Source
 from pipeline.config.schema import Config
 from pipeline.config.terms import parse_term
-from pipeline.data.categories import find_category, read_categories
-from pipeline.data.cells import Cells, Origin, fold
-from pipeline.data.conventions import Conventions
-from pipeline.data.durations import read_amounts
-from pipeline.data.extract import extract
-from pipeline.data.kinds import Values, read_as_dates
+from pipeline.data.cells import Cells, Origin, Style, fold
+from pipeline.data.io.extract import extract
+from pipeline.data.io.sheet import Sheet
+from pipeline.data.io.sources import open_source
 from pipeline.data.needs import Header, at_key
-from pipeline.data.percentages import on_scale_of
-from pipeline.data.sheet import Sheet
-from pipeline.data.sources import open_source
+from pipeline.data.parsing.categories import find_category, read_categories
+from pipeline.data.parsing.durations import read_amounts
+from pipeline.data.parsing.kinds import Values, read_as_dates
 from pipeline.errors import ConfigError, DataError, suggestion
 from pipeline.formatting import listed
+from pipeline.results.messages import Message, say
 
 KEY = ("predict",)
 LOOKING_BACK = ("lag", "diff", "pct_change")
+Answer = TypeVar("Answer")
+# A value this many times the data's largest is on another scale, and no mere extrapolation.
+FAR = 10
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What the dataset showed of how it is written."""
+
+    sources: list[Origin]
+
+    @property
+    def may_have_decimal_commas(self) -> bool:
+        return any(_decimal(each) == "," or each.source.separator == ";" for each in self.sources)
+
+    def style(self, name: str) -> Style:
+        """The column's own, filled in from the other columns where they agree."""
+        holders = [each for each in self.sources if name in each.styles] or self.sources
+        style = holders[0].styles.get(name, Style())
+        decimal = style.decimal or _agreed(map(_decimal, holders))
+        day_first = style.day_first
+        if day_first is None:
+            day_first = _agreed(s.day_first for each in holders for s in each.styles.values())
+        return replace(style, decimal=decimal, day_first=day_first)
+
+    def lent_to(self, cells: Cells) -> Cells:
+        """They settle only what the file leaves open."""
+        style, own = self.style(cells.name), cells.origin.usual_decimal
+        origin = replace(
+            cells.origin,
+            usual_decimal=lambda: own() or style.decimal,
+            styles={cells.name: Style(day_first=style.day_first)},
+        )
+        return replace(cells, origin=origin)
+
+
+def _decimal(source: Origin) -> str | None:
+    shown = _agreed(style.decimal for style in source.styles.values())
+    return source.source.decimal or source.usual_decimal() or shown
+
+
+def _agreed(answers: Iterable[Answer | None]) -> Answer | None:
+    given = set(answers) - {None}
+    return given.pop() if len(given) == 1 else None
 
 
 def read_asked(
-    config: Config, frame: pd.DataFrame, notes: list[str], sources: list[Origin]
+    config: Config, frame: pd.DataFrame, notes: list[Message], sources: list[Origin]
 ) -> pd.DataFrame | None:
     if not config.predict:
         return None
@@ -42,7 +87,7 @@ def read_asked(
             asked = _typed(config, cells, frame, conventions)
         except DataError as error:
             raise ConfigError(error.message, KEY) from None
-    notes += [f"Rows to predict: {note}" for note in next(iter(cells.values())).origin.notes]
+    notes += [say("data.asked", note=note) for note in next(iter(cells.values())).origin.notes]
     return asked
 
 
@@ -139,3 +184,37 @@ def _like(model: pd.Series, cells: Cells, config: Config) -> Values:
         values = values.map(lambda name: find_category(name, known) or name, na_action="ignore")
     new = pd.Index(values.dropna().unique(), dtype="str").difference(known)
     return pd.Categorical(values.astype(object), known.append(new))
+
+
+def on_scale_of(
+    data: np.ndarray, data_unit: str, cells: Cells, asked: np.ndarray, typed: bool
+) -> np.ndarray:
+    """25% is 25 in one source and 0.25 in another. `asked` are the numbers in `cells`, and
+    `typed` says that they stand in the config."""
+    if (cells.style.unit == "%") == (data_unit == "%"):
+        return asked
+    sizes, asked_sizes = np.abs(data[~np.isnan(data)]), np.abs(np.nan_to_num(asked))
+    if not (sizes.any() and asked_sizes.any()):
+        return asked
+    position, size, largest = int(asked_sizes.argmax()), asked_sizes.max(), sizes.max()
+    value = asked[position]
+    if data_unit == "%":
+        # A spreadsheet stores 25% as 0.25, but a person who types a value in range means it.
+        like_a_fraction = size <= min(largest / FAR, max(1, largest / 100))
+        if like_a_fraction and not (typed and size >= sizes.min()):
+            raise cells.fault(
+                position,
+                f"could be {100 * value:g}% or {value:g}%, since the dataset is in percent; "
+                "write it as text with its % sign",
+            )
+        return asked
+    if size <= FAR * largest and np.median(sizes) > 1:
+        return asked
+    if size > FAR * largest and largest <= 1 and size / 100 <= 2 * largest:
+        cells.note("data.as_fractions")
+        return asked / 100
+    raise cells.fault(
+        position,
+        f"could be {value:g} or {value / 100:g}, since the dataset has no % sign; write it "
+        "without one, as the dataset would",
+    )

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from pipeline.config.data_keys import Source
 from pipeline.errors import DataError, Key
+from pipeline.results.messages import Message, say
 
 # These never name a category. `NA` may be North America, and `None` may be an answer.
 ALWAYS_MISSING = frozenset(
@@ -47,14 +48,14 @@ class Origin:
     place: str  # what messages call it; never holds a secret
     source: Source = field(default_factory=Source.model_construct)
     key: Key = ()
-    notes: list[str] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
     # The decimal mark that the source's other columns, or its format, point to.
     usual_decimal: Callable[[], str | None] = lambda: None
     styles: dict[str, Style] = field(default_factory=dict)  # of the columns read so far
 
-    def note(self, sentence: str) -> None:
-        if sentence not in self.notes:
-            self.notes.append(sentence)
+    def note(self, message: Message) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
 
     def fault(self, cause: str) -> DataError:
         return DataError(f"{self.place}: {cause}")
@@ -70,6 +71,10 @@ class Cells:
     @property
     def style(self) -> Style:
         return self.origin.styles.setdefault(self.name, Style())
+
+    def note(self, code: str, **values: Any) -> None:
+        """Say something about this column, which the sentence knows as `column`."""
+        self.origin.note(say(code, column=self.name, **values))
 
     def only(self, keep: np.ndarray | None) -> "Cells":
         if keep is None:
@@ -105,6 +110,10 @@ def fold(text: str) -> str:
 def shortened(text: str, most: int = 60) -> str:
     text = "".join(c if c.isprintable() else " " for c in text[: most + 1])
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(texts: Sequence[str]) -> list[Message]:
+    return [say("data.quoted", text=shortened(text)) for text in texts]
 
 
 def is_text(values: pa.ChunkedArray) -> bool:

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pipeline.config.schema import Config
-from pipeline.data.categories import without_unused
+from pipeline.data.parsing.categories import without_unused
 from pipeline.data.table import Table, content_hash, labels_of, refuse_blanks
 from pipeline.errors import DataError
-from pipeline.formatting import counted
+from pipeline.results.messages import say
 
 MAX_GROUPS = 5_000
 
@@ -26,11 +26,9 @@ def split(table: Table, config: Config) -> dict[str, Table]:
         )
     refuse_blanks(config, by, frame.index[codes < 0])
     notes = [*table.notes]
-    notes += [
-        f"Before grouping, left out {counted(o.count, 'row')} {o.reason}." for o in table.left_out
-    ]
+    notes += [say("data.before_grouping", count=o.count, reason=o.reason) for o in table.left_out]
     if ungrouped := int((codes < 0).sum()):
-        notes.append(f"No group has the {counted(ungrouped, 'row')} with no value for {by}.")
+        notes.append(say("data.no_group", count=ungrouped, column=by))
     asked_for = _asked_groups(table.asked, by, values)
     order = np.argsort(codes, kind="stable")
     ends = np.cumsum(np.bincount(codes + 1))

@@ -8,17 +8,17 @@ from pipeline.config.environment import redact
 from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
 from pipeline.data.asked import read_asked
-from pipeline.data.categories import without_unused
-from pipeline.data.joins import join
-from pipeline.data.kinds import Values
 from pipeline.data.needs import Need, Role, at_key, time_of
+from pipeline.data.parsing.categories import without_unused
+from pipeline.data.parsing.kinds import Values
 from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, lacking, left_out, refuse_blanks, repeated
 from pipeline.data.time.calendar import Calendar, infer_calendar
+from pipeline.data.time.joins import join
 from pipeline.data.where import nothing_left, passes
 from pipeline.errors import ConfigError, DataError, PipelineError
-from pipeline.formatting import listed
 from pipeline.results import LeftOut
+from pipeline.results.messages import Message, say
 
 # A date column that the config does not name is the time only if it costs no more of the rows.
 MOST_UNDATED = 0.05
@@ -49,7 +49,7 @@ def _load(config: Config) -> Table:
                 raise reading.origin.fault(f"no row has a value for the time column `{time}`")
         calendar = calendar or infer_calendar(times)
         if calendar.strays and (extra := _extra_rows(config, reading, time, calendar, keep)).any():
-            reason = f"dated off the usual rhythm, in a {calendar.period} that has a row already"
+            reason = say("data.left_out.off_rhythm", period=calendar.period)
             removed.append(left_out(reason, reading.rows[extra]))
             keep = ~extra if keep is None else keep & ~extra
     frame = _frame(config, reading, time, keep)
@@ -105,7 +105,7 @@ def _filter(config: Config, reading: Reading) -> tuple[np.ndarray | None, list[L
                 continue
             fails = keep & ~passes(rule, reading.whole(rule.column), reading.origin.notes)
         if fails.any():
-            removed.append(left_out(f"outside the filter “{text}”", reading.rows[fails]))
+            removed.append(left_out(say("data.left_out.filter", filter=text), reading.rows[fails]))
             keep &= ~fails
         if not keep.any():
             raise nothing_left(reading.origin.place, text, ("where", index))
@@ -114,19 +114,17 @@ def _filter(config: Config, reading: Reading) -> tuple[np.ndarray | None, list[L
 
 def _detect_time(config: Config, reading: Reading, keep: np.ndarray | None) -> str | None:
     name, *others = reading.dated
-    if others:
-        reason = f"several columns hold dates ({listed(reading.dated)})"
-    elif not (reason := _why_not_time(config, reading, name, keep)):
-        reading.origin.note(f"The rows were put in order of {name}, the only column of dates.")
-        return name
+    several = say("data.time.several", columns=reading.dated)
+    reason = several if others else _why_not_time(config, reading, name, keep)
     reading.origin.note(
-        f"The rows were not treated as a series in time, since {reason}. If they are one, set "
-        "“time” in the config."
+        say("data.time.none", reason=reason) if reason else say("data.time.found", column=name)
     )
-    return None
+    return None if reason else name
 
 
-def _why_not_time(config: Config, reading: Reading, name: str, keep: np.ndarray | None) -> str:
+def _why_not_time(
+    config: Config, reading: Reading, name: str, keep: np.ndarray | None
+) -> Message | None:
     fault = None
     try:
         dates = reading.whole(name)
@@ -135,13 +133,13 @@ def _why_not_time(config: Config, reading: Reading, name: str, keep: np.ndarray 
     rows = _keyed(config, reading, keep, {name: dates})
     undated = rows[name].isna()
     if undated.mean() > MOST_UNDATED:
-        return f"{name} is often blank"
+        return say("data.time.often_blank", column=name)
     if name in (config.by, config.series) or repeated(rows[~undated]).any():
-        return f"dates repeat in {name}"
+        return say("data.time.repeats", column=name)
     if fault:
         mend = "" if name in reading.used else "; or set `time: none` to ignore this column"
         raise DataError(fault.message + mend)
-    return ""
+    return None
 
 
 def _extra_rows(

@@ -10,12 +10,12 @@ import pandas as pd
 
 from pipeline.config.schema import Config
 from pipeline.data.cells import Cells, Origin, shortened
-from pipeline.data.extract import extract
-from pipeline.data.kinds import Values, holds_dates, read_column
+from pipeline.data.io.extract import extract
+from pipeline.data.io.sheet import Sheet
+from pipeline.data.io.sources import open_source
 from pipeline.data.needs import Header, Need, Role, needs_of, share_named
-from pipeline.data.period_numbers import refuse_weeks_typed_as_months
-from pipeline.data.sheet import Sheet
-from pipeline.data.sources import open_source
+from pipeline.data.parsing.kinds import Values, holds_dates, read_column
+from pipeline.data.parsing.period_numbers import refuse_weeks_typed_as_months
 from pipeline.errors import ConfigError, suggestion
 from pipeline.formatting import listed
 

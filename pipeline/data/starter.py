@@ -10,10 +10,10 @@ import pandas as pd
 
 from pipeline.config.data_keys import ColumnKeys, Source
 from pipeline.data.cells import SAMPLE_ROWS, Cells, shortened
-from pipeline.data.extract import extract
-from pipeline.data.kinds import holds_dates, read_column
+from pipeline.data.io.extract import extract
+from pipeline.data.io.sources import open_source
 from pipeline.data.needs import Header, Role
-from pipeline.data.sources import open_source
+from pipeline.data.parsing.kinds import holds_dates, read_column
 from pipeline.errors import DataError
 from pipeline.formatting import counted, listed, number
 

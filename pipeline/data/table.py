@@ -14,7 +14,7 @@ from pipeline.data.time.calendar import Calendar, infer_calendar, number_labels
 from pipeline.errors import DataError
 from pipeline.formatting import counted
 from pipeline.results import LeftOut
-from pipeline.results.messages import Words
+from pipeline.results.messages import Message, Words, say
 
 ROWS_NAMED = 10
 HASH_BLOCK = 2**13
@@ -110,9 +110,9 @@ def left_out(reason: Words, rows: pd.Index) -> LeftOut:
     return LeftOut(reason, len(rows), tuple(rows[:ROWS_NAMED].tolist()))
 
 
-def lacking(name: str) -> str:
+def lacking(name: str) -> Message:
     """Why rows were left out, where that is a blank in this column."""
-    return f"with no value for {name}"
+    return say("data.left_out.blank", column=name)
 
 
 def refuse_blanks(config: Config, name: str, rows: pd.Index | np.ndarray) -> None:

@@ -4,15 +4,16 @@ import numpy as np
 import pandas as pd
 
 from pipeline.config.filters import Filter
-from pipeline.data.categories import find_category, no_category
-from pipeline.data.dates import typed_span
-from pipeline.data.kinds import Values
+from pipeline.data.parsing.categories import find_category, no_category
+from pipeline.data.parsing.dates import typed_span
+from pipeline.data.parsing.kinds import Values
 from pipeline.errors import ConfigError, DataError, Key
+from pipeline.results.messages import Message, say
 
 NEGATIONS = ("!=", "not in", "is not missing")
 
 
-def passes(rule: Filter, values: Values, notes: list[str]) -> np.ndarray:
+def passes(rule: Filter, values: Values, notes: list[Message]) -> np.ndarray:
     """A missing value equals nothing, so it passes only `!=`, `not in` and `is missing`."""
     if rule.operator.endswith("missing"):
         found = np.asarray(pd.isna(values))
@@ -40,7 +41,7 @@ def nothing_left(place: str, text: str, key: Key) -> DataError:
     return DataError(f"no row of {place} is left after the filter `{text}`", key)
 
 
-def _among(rule: Filter, values: pd.Categorical, notes: list[str]) -> np.ndarray:
+def _among(rule: Filter, values: pd.Categorical, notes: list[Message]) -> np.ndarray:
     if rule.operator[0] in "<>":
         raise ConfigError(
             f"`{rule.column}` holds categories, which have no order; use `==`, `!=` or `in [...]`"
@@ -49,7 +50,7 @@ def _among(rule: Filter, values: pd.Categorical, notes: list[str]) -> np.ndarray
     for text in (text for text, name in zip(rule.values, found, strict=True) if name is None):
         if rule.operator not in NEGATIONS:
             raise ConfigError(no_category(text, rule.column, values.categories))
-        notes.append(f"No row has “{text}” for {rule.column}, so none was left out for it.")
+        notes.append(say("data.filter_unused", value=text, column=rule.column))
     return values.isin([name for name in found if name is not None])
 
 

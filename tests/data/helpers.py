@@ -4,6 +4,7 @@ import openpyxl
 from hypothesis import settings
 
 from pipeline.config.schema import Config
+from pipeline.report.wording import wording
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
@@ -29,4 +30,4 @@ def sheet_with_x(cells):
 
 
 def noted(table, words):
-    return any(words in note for note in table.notes)
+    return any(words in note for note in wording()(table.notes))

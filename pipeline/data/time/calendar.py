@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.data.dates import typed_span
+from pipeline.data.parsing.dates import typed_span
 from pipeline.errors import ConfigError
 from pipeline.formatting import YEARS
 

@@ -1,0 +1,1 @@
+"""Files, URLs and databases, and finding the table in them."""
