@@ -67,18 +67,14 @@ class Declared:
     alternatives: dict[str, Fit]
 
 
-def check(table: Table, config: Config) -> None:
-    """Raise what `analyse` would, without the search."""
-    _declare(table, config)
-
-
 def analyse(table: Table, config: Config) -> Analysis:
     # Degenerate rows divide by zero on the way to a NaN, which every result turns into None.
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        return _analyse(_declare(table, config), config)
+        return _analyse(check(table, config), config)
 
 
-def _declare(table: Table, config: Config) -> Declared:
+def check(table: Table, config: Config) -> Declared:
+    """Raise what `analyse` would, without the search."""
     spec = read_spec(config, table)
     others = {n: read_spec(keys, table, ("models", n)) for n, keys in config.alternatives().items()}
     pool = gather(table, config, [spec, *others.values()])
@@ -134,7 +130,7 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         declared=before,
         recommended=after,
         diagnosis=diagnosed.summary,
-        verdict=judge(diagnosed, fit, recommended, validated.summary, (before, after), controls),
+        verdict=judge(diagnosed, fit, recommended, validated.summary, after, controls),
         leading=_leading(after),
         validation=validated.summary,
         predictions=predicted.summary if predicted else None,

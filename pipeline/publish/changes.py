@@ -36,7 +36,7 @@ def conclusions_of(result: Result, table: Table) -> Conclusions:
         },
         statuses=statuses,
         model=(model.response, model.errors, *sorted(model.predictors), *sorted(model.remedies)),
-        description=model.description,
+        description=str(model.description),
     )
 
 

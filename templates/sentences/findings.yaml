@@ -19,7 +19,7 @@ note.compared: >-
   That leaves out {{ lost | counted("row") }} that not all can use.{% endif %}
 note.other_response: It explains something else, so it cannot be ranked.
 note.other_rows: It sets different rows aside, so it cannot be ranked.
-note.impossible_fits: For {{ count | counted("row") }} the model gives a value of {{ name }} {{ side }} {{ bound }}, which is impossible.
+note.impossible_fits: For {{ count | counted("row") }} the model gives {{ "a negative value" if side == "below" and bound.strip("$€£¥ ").split()[0] == "0" else "a value " ~ side ~ " " ~ bound }} of {{ name }}, which is impossible.
 note.no_holdout: With {{ rows | counted("row") }}, there are too few to hold any out.
 note.validation_sample: Validation used a seeded sample of {{ rows | counted("row") }}.
 note.unscored: "{{ rows | counted('row') }} could not be scored: the rows left to learn from were too few, or lacked their category."

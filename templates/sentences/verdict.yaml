@@ -16,7 +16,6 @@ doubt.copies: "{{ count | counted('row') }} repeat others in every column used. 
 doubt.file_order: Neighbouring rows have similar errors, so a pattern may look surer than it is; the config should name their “time” or “cluster”.
 doubt.times_repeat: Several rows share each time, so the checks in time could not run.
 doubt.breaks: The link changed around {{ dates | listed }}, and could change again.
-doubt.unproven: The remedies greatly change the link with {{ names | listed(3) }}, yet predict unseen rows no better, so its size is unsure.
 doubt.hidden_factor: This model leaves out {{ control }}, which may account for {{ "part of " if partly }}the link with {{ name }}.
 doubt.remains: The checks found {{ fault }}, and {{ "no remedy fully treats that" if tried else "remedies are turned off" }}.
 doubt.exact: The fit is exact, which usually means that the response is computed from the predictors.
@@ -24,6 +23,6 @@ doubt.strays: The result leaves out {{ count | counted("stray row") }}, which sh
 doubt.two_values: The response takes only two values, which a line describes roughly.
 doubt.untested: There are too few rows to test the predictions on unseen ones.
 doubt.remedies_lose: On unseen rows, the remedies made the errors larger, not smaller.
-unseen.no_gain: On unseen rows it does no better than guessing {{ guess }}.
-unseen.gain: On unseen rows its average miss is {{ "only " if level != "sound" }}{{ [gain, 0.99] | min | percent }} smaller than that of guessing {{ guess }}.
-unseen.coverage: Its {{ aim | percent(3) }} ranges held {{ "only " if level != "sound" }}{{ held | percent(3 if 0.99 < held < 1 else 2) }} of unseen rows.
+proof.no_gain: On unseen rows it does no better than guessing {{ guess }}.
+proof.gain: On unseen rows its average miss is {{ "only " if level != "sound" }}{{ [gain, 0.99] | min | percent }} smaller than that of guessing {{ guess }}.
+proof.coverage: Its {{ aim | percent(3) }} ranges held {{ "only " if level != "sound" }}{{ held | percent(3 if 0.99 < held < 1 else 2) }} of unseen rows.

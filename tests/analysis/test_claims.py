@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import yaml
 from pytest import approx
-from statsmodels.datasets import macrodata
 
 from pipeline.report.render import headline
 from pipeline.report.sections.answer import NO_FINDING, sentences
@@ -64,15 +63,6 @@ def test_unnamed_groups_of_alike_rows_put_both_verdicts_in_doubt():
     result = run(table).result
     assert (result.verdict.effects, result.verdict.predictions) == ("caution", "caution")
     assert "“cluster”" in reasons(result)
-
-
-def test_a_remedy_that_moves_an_effect_must_predict_better():
-    quarters = macrodata.load_pandas().data[["realgdp", "unemp"]]
-    keys = {"response": "diff(unemp)", "predictors": ["pct_change(realgdp)"]}
-    quarters["quarter"] = pd.period_range("1959Q1", periods=len(quarters), freq="Q").astype(str)
-    result = run(quarters, **keys).result
-    assert result.verdict.effects == "caution"
-    assert "predict unseen rows no better" in reasons(result)
 
 
 def test_a_yes_or_no_cannot_be_predicted_above_one():

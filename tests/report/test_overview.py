@@ -3,8 +3,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from pipeline.analysis.groups import compare_groups
 
+from pipeline.analysis.effects.heterogeneity import compare_groups
 from pipeline.report.overview import overview_page
 from pipeline.results.runs import Group
 from tests.report.helpers import (

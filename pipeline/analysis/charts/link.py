@@ -91,15 +91,11 @@ def _model_layers(
     if with_bands and inference.df and not (fit.exact or fit.spec.differences):
         layers.append(Layer("band", along, low, role, upper=high))
         if fit.spec.inputs == (variable,) and not fit.spec.weights:
-            found = forecast(inference, _undated(rows))
+            undated = rows.timeline and replace(rows.timeline, dated=np.zeros(len(rows), bool))
+            found = forecast(inference, replace(rows, timeline=undated))
             share = say("legend.range", share=sample.config.confidence)
             layers.insert(0, Layer("band", along, found.low, "guide", share, upper=found.high))
     return layers
-
-
-def _undated(rows: Sample) -> Sample:
-    timeline = rows.timeline and replace(rows.timeline, dated=np.zeros(len(rows), bool))
-    return replace(rows, timeline=timeline)
 
 
 def time_chart(models: dict[Role, Inference]) -> Chart:

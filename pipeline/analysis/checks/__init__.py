@@ -1,26 +1,15 @@
-"""One file per assumption. To add one, list it here and name it in the config's schema."""
+"""One file per assumption, named as in the config's `Assumption`, which defines `CHECK`."""
 
-from pipeline.analysis.checks import (
-    collinearity,
-    constant_variance,
-    independence,
-    linearity,
-    normality,
-    outliers,
-    sample_size,
-    stability,
-    stationarity,
-)
+from importlib import import_module
+from typing import get_args
+
 from pipeline.analysis.checks.base import Check, Evidence
 from pipeline.analysis.models.fit import Fit
+from pipeline.config.model_keys import Assumption
 from pipeline.results.messages import say
 
 FEWEST_DF_TO_TEST = 4
-MODULES = (
-    linearity, constant_variance, independence, normality, outliers, collinearity, stationarity,
-    stability, sample_size,
-)  # fmt: skip
-CHECKS: dict[str, Check] = {module.CHECK.id: module.CHECK for module in MODULES}
+CHECKS: dict[str, Check] = {n: import_module(f"{__name__}.{n}").CHECK for n in get_args(Assumption)}
 
 
 def run_checks(fit: Fit) -> dict[str, Evidence]:

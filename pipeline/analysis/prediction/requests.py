@@ -135,8 +135,8 @@ def _on_inputs(fit: Fit, asked: Sample) -> Iterator[Note]:
             yield outside, say("flag.outside", name=name, low=low, high=high)
             if variable.function == "column":
                 keys = sample.config.column(variable.name)
-                wrong = (values < _or(keys.min, -np.inf)) | (values > _or(keys.max, np.inf))
-                yield wrong, say("flag.impossible_input", name=name)
+                wrong = np.clip(values, keys.min, keys.max) != values
+                yield wrong & ~np.isnan(values), say("flag.impossible_input", name=name)
             outside_any |= outside
             numbers.append(variable)
     if len(numbers) > 1:
@@ -148,10 +148,6 @@ def _on_inputs(fit: Fit, asked: Sample) -> Iterator[Note]:
             ~asked.timeline.dated,
             say("flag.undated", period=naming.period(sample)),
         )
-
-
-def _or(limit: float | None, default: float) -> float:
-    return default if limit is None else limit
 
 
 def _unusual(numbers: list[Term], sample: Sample, asked: Sample) -> np.ndarray:

@@ -20,7 +20,7 @@ from pipeline.analysis.remedies.recommendation import (
 )
 from pipeline.analysis.remedies.settings import SEARCH
 from pipeline.results import Diagnosis, Finding, Treatment
-from pipeline.results.messages import Words, say
+from pipeline.results.messages import say
 
 MOST_REJECTED = 6
 REMARKS = {"caution": say("remark.caution"), "fail": say("remark.fail")}
@@ -47,7 +47,7 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
     chosen = recommend(declared, asked, explained, more)
     causes = chosen.causes
     consequences = {
-        name: _behind(name, causes)
+        name: "normality" if name == "outliers" and "normality" in causes else causes[0]
         for name, found in before.items()
         if name not in causes and found.status == "fail" and _is_explained(name, treated, chosen)
     }
@@ -65,9 +65,7 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
         for cause in causes
         if after[cause].status == "fail" and not CHECKS[cause].allowed_for(chosen.fit.spec)
     )
-    notes: list[Words] = []
-    if chosen.rows_searched < len(declared.whole):
-        notes.append(say("note.search_sample", rows=chosen.rows_searched))
+    sampled = chosen.rows_searched < len(declared.whole)
     summary = Diagnosis(
         causes,
         consequences,
@@ -75,7 +73,7 @@ def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
         _applied(chosen, after),
         _rejected(chosen),
         pin(chosen.fit.spec, declared.spec, declared.whole.table),
-        tuple(notes),
+        (say("note.search_sample", rows=chosen.rows_searched),) * sampled,
         "stationarity" in causes and bool(drifting_predictors(declared)),
     )
     return Diagnosed(summary, chosen, settled, after)
@@ -94,12 +92,6 @@ def _is_explained(name: str, treated: Checked, chosen: Recommendation) -> bool:
     if name == "outliers" and "normality" in chosen.causes:
         return True  # a long tail is bound to hold far rows
     return bool(chosen.causes) and treated[name].status != "fail"
-
-
-def _behind(name: str, causes: tuple[str, ...]) -> str:
-    if name == "outliers" and "normality" in causes:
-        return "normality"
-    return causes[0]
 
 
 def _settle(found: Evidence, is_cause: bool, is_consequence: bool) -> Evidence:

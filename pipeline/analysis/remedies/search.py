@@ -24,12 +24,8 @@ ON_THIS_SCALE = [treatment for treatment in TREATMENTS if treatment is not RESCA
 # What a change of scale may cure, and so the causes whose moves are its rivals.
 SCALE_AND_RIVALS = (SCALE, "linearity", "constant_variance")
 MOST_CACHED_CELLS = 500_000
-# Per row: how far the first move may trail the other side's, on the declared scale and a new one.
-BEHIND = (0.02, 0.15)
 CLOSE = 0.08  # per row
 CLUTTER = 0.015  # of the loss, for each move: one new scale beats many patches that do no better
-# Once a model leaves less than this share of what the declared one left, the rest is rounding.
-NOTHING_LEFT = 1e-4
 
 
 @dataclass(frozen=True)
@@ -78,12 +74,7 @@ class Search:
         # The response's scale changes what every other move is worth, so from here a new scale
         # and the declared one each get their own climb.
         sides = [[c for c in _better(current, options) if _rescales(c) == new] for new in (0, 1)]
-        ahead = max((side[0].score for side in sides if side), default=0)
-        tops = [
-            self.climb(current, side)
-            for side, behind in zip(sides, BEHIND, strict=True)
-            if side and side[0].score >= ahead - behind * len(self.sample)
-        ]
+        tops = [self.climb(current, side) for side in sides if side]
         best, worth = self.prune(self._choose(tops) if tops else current)
         if tamed := self._tamed(best):
             best, worth = tamed, (*worth, *[0.0] * (len(tamed.moves) - len(worth)))
@@ -140,7 +131,7 @@ class Search:
         return current
 
     def neighbours(self, current: Candidate, treatments: list[Treatment]) -> list[Candidate]:
-        if self._nothing_left(current):
+        if current.fit.exact:
             return []
         case = self._case(current)
         paid, found = self._price(current.moves), []
@@ -192,12 +183,6 @@ class Search:
         return enough and all(
             len(fit.sample.present(v)) == len(declared.sample.present(v)) for v in categories
         )
-
-    def _nothing_left(self, current: Candidate) -> bool:
-        if current.fit.exact:
-            return True
-        gained = current.fit.log_likelihood - self.declared.log_likelihood
-        return gained > -len(self.sample) / 2 * np.log(NOTHING_LEFT)
 
 
 def _better(current: Candidate, options: list[Candidate]) -> list[Candidate]:

@@ -34,7 +34,10 @@ def fatal_flaw(fit: Fit, checked: Checked) -> tuple[str, Words] | None:
 def qualify(effects: list[Effect], fit: Fit, checked: Checked, declared: Fit) -> tuple[Effect, ...]:
     if flaw := fatal_flaw(fit, checked):
         return tuple(replace(effect, claim="withheld", caveat=flaw[1]) for effect in effects)
-    caveats = {v.text: stand_in_sentence(v, fit) for v in seasonal_stand_ins(fit, declared.spec)}
+    caveats = {
+        v.text: say("doubt.stands_in", name=naming.label(v, fit.sample))
+        for v in seasonal_stand_ins(fit, declared.spec)
+    }
     if twins := lasting_twins(fit, declared):
         caveats |= {
             variables_of(twin)[0].text: say("doubt.twins", names=naming.labels(twins, fit.sample))
@@ -75,7 +78,3 @@ def seasonal_stand_ins(fit: Fit, declared: ModelSpec) -> list[Term]:
             means = np.bincount(codes, values) / np.maximum(sample.counts(season), 1)
             found += [variable] if means[codes].var() > SEASONAL * values.var() else []
     return found
-
-
-def stand_in_sentence(variable: Term, fit: Fit) -> Message:
-    return say("doubt.stands_in", name=naming.label(variable, fit.sample))

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from pipeline.analysis.design import naming
 from pipeline.analysis.models.covariance import Inference
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.remedies.diagnosis import Diagnosed
 from pipeline.analysis.verdict.copies import copied_rows
-from pipeline.results import ControlShift, Model, Reason, Validation
+from pipeline.results import ControlShift, Reason
 from pipeline.results.messages import say
-
-MOVED = 0.25  # of the declared effect
 
 
 def lookalikes(declared: Fit, diagnosed: Diagnosed) -> Iterator[Reason]:
@@ -26,26 +22,6 @@ def lookalikes(declared: Fit, diagnosed: Diagnosed) -> Iterator[Reason]:
 def breaks(inference: Inference) -> Iterator[Reason]:
     if dates := inference.fit.sample.breaks_among(inference.fit.spec.terms):
         yield Reason("caution", say("doubt.breaks", dates=[d.name for d in dates]), "stability")
-
-
-def unproven_moves(before: Model, after: Model, validation: Validation) -> Iterator[Reason]:
-    """Two models that disagree on an effect, where unseen rows do not side with the new one."""
-    trial = validation.main_trial
-    if not trial or trial.recommended.mae <= trial.declared.mae:
-        return
-    if trial.recommended.rmse <= trial.declared.rmse:
-        return
-    declared = {effect.predictor: effect for effect in before.effects}
-    moved = dict.fromkeys(
-        new.label
-        for new in after.effects
-        if (old := declared.get(new.predictor))
-        and not new.caveat  # which has told why it is unsure
-        and abs(new.estimate - old.estimate) > 2 * np.hypot(new.se or np.inf, old.se or np.inf)
-        and abs(new.estimate - old.estimate) > MOVED * abs(old.estimate)
-    )
-    if moved:
-        yield Reason("caution", say("doubt.unproven", names=list(moved)))
 
 
 def hidden_factors(declared: Fit, controls: tuple[ControlShift, ...]) -> Iterator[Reason]:

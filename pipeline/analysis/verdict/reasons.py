@@ -25,16 +25,11 @@ def judge(
     declared: Fit,
     recommended: Inference,
     validation: Validation,
-    models: tuple[Model, Model],  # declared and recommended
+    model: Model,  # the recommended one
     controls: tuple[ControlShift, ...],
 ) -> Verdict:
-    model, on_both = models[1], list(doubts.lookalikes(declared, diagnosed))
-    others = [
-        *on_both,
-        *doubts.breaks(recommended),
-        *doubts.hidden_factors(declared, controls),
-        *doubts.unproven_moves(*models, validation),
-    ]
+    on_both = list(doubts.lookalikes(declared, diagnosed))
+    others = [*on_both, *doubts.breaks(recommended), *doubts.hidden_factors(declared, controls)]
     on_effects = _worst_first(list(_on_effects(diagnosed, declared, model, others)))
     on_predictions = _worst_first(
         [*on_both, *_on_predictions(diagnosed, validation, model.impossible)]
@@ -76,7 +71,9 @@ def _on_effects(
         text = say("doubt.strays", count=len(strays))
         reasons.append(Reason("caution", text, "outliers"))
     reasons += [
-        Reason("caution", claims.stand_in_sentence(variable, fit), "independence")
+        Reason(
+            "caution", say("doubt.stands_in", name=naming.label(variable, sample)), "independence"
+        )
         for variable in claims.seasonal_stand_ins(fit, declared.spec)
     ]
     if "collinearity" in summary.causes:
@@ -126,15 +123,15 @@ def _on_predictions(
         return
     guess = validation.naive_guess
     if trial.gain <= 0:
-        yield Reason("unsound", say("unseen.no_gain", guess=guess))
+        yield Reason("unsound", say("proof.no_gain", guess=guess))
     else:
         level: Level = "sound" if trial.gain >= WORTHWHILE else "caution"
-        yield Reason(level, say("unseen.gain", gain=trial.gain, guess=guess, level=level))
+        yield Reason(level, say("proof.gain", gain=trial.gain, guess=guess, level=level))
     coverage, aim = trial.recommended.coverage or 0, fit.sample.config.confidence
     real = special.bdtr(round(coverage * trial.rows), trial.rows, aim) < BEYOND_CHANCE
     short = (level for level, gap in SHORTFALLS.items() if real and coverage < aim - gap)
     level = next(short, "sound")
-    yield Reason(level, say("unseen.coverage", aim=aim, held=coverage, level=level))
+    yield Reason(level, say("proof.coverage", aim=aim, held=coverage, level=level))
     ours, plain = trial.recommended, trial.declared
     scores = ((ours.mae, plain.mae), (ours.interval_score or 0, plain.interval_score or 0))
     worse = all(after > WORSE * before for after, before in scores)
