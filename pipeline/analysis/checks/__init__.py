@@ -1,39 +1,24 @@
-"""One file per assumption. To add one, list it here and name it in the config's schema."""
+"""One file per assumption, named as in the config's `Assumption`, which defines `CHECK`."""
 
-from pipeline.analysis.checks import (
-    collinearity,
-    constant_variance,
-    independence,
-    linearity,
-    normality,
-    outliers,
-    sample_size,
-    stability,
-    stationarity,
-)
-from pipeline.analysis.checks.base import FEWEST_DF, Check, Evidence
-from pipeline.analysis.model import Fit
+from importlib import import_module
+from typing import get_args
 
-CHECKS = [
-    linearity.CHECK,
-    constant_variance.CHECK,
-    independence.CHECK,
-    normality.CHECK,
-    outliers.CHECK,
-    collinearity.CHECK,
-    stationarity.CHECK,
-    stability.CHECK,
-    sample_size.CHECK,
-]
+from pipeline.analysis.checks.base import Check, Evidence
+from pipeline.analysis.models.fit import Fit
+from pipeline.config.model_keys import Assumption
+from pipeline.results.messages import say
+
+FEWEST_DF_TO_TEST = 4
+CHECKS: dict[str, Check] = {n: import_module(f"{__name__}.{n}").CHECK for n in get_args(Assumption)}
 
 
 def run_checks(fit: Fit) -> dict[str, Evidence]:
-    return {check.id: _run(check, fit) for check in CHECKS}
+    return {name: _run(CHECKS[name], fit) for name in fit.family.checks}
 
 
 def _run(check: Check, fit: Fit) -> Evidence:
-    if check.on_residuals and fit.solution.df and fit.solution.exact:
-        return Evidence("skipped", "The fit is exact, so there are no errors to test.")
-    if check.on_residuals and fit.solution.df < FEWEST_DF:
-        return Evidence("skipped", "There are too few rows to test this.")
+    if check.on_residuals and fit.df and fit.exact:
+        return Evidence("skipped", say("skipped.exact"))
+    if check.on_residuals and fit.df < FEWEST_DF_TO_TEST:
+        return Evidence("skipped", say("skipped.too_few"))
     return check.run(fit)
