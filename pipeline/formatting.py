@@ -10,13 +10,15 @@ RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 3) -> str:
-    """Round to `digits` significant figures: 183,000 or 0.0421, never 2e+05."""
+    """Round to `digits` significant figures: 183,000, 21.4 trillion or 0.0421, never 2e+05."""
     if value == 0:
         return "0"
     rounded = float(f"{value:.{digits}g}")
     power = math.floor(math.log10(abs(rounded)))
-    if not -7 < power < 15:
-        return f"{number(rounded / 10.0**power, digits)} × 10{str(power).translate(RAISED)}"
+    if 12 <= power < 15:
+        return f"{number(rounded / 1e12, digits)} trillion"
+    if not -7 < power < 12:
+        return f"{number(rounded / 10.0**power, digits)}×10{str(power).translate(RAISED)}"
     text = f"{rounded:,.{max(0, digits - 1 - power)}f}"
     return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 

@@ -8,8 +8,8 @@
 #set document(title: doc.title)
 #set text(font: "DejaVu Sans", size: 8.5pt, fill: ink, ligatures: false, overhang: false)
 #set text(lang: language.text) if language != none
-#set par(leading: 0.6em, spacing: 0.95em)
-#set block(spacing: 0.95em)
+#set par(leading: 0.6em, spacing: 1.1em)
+#set block(spacing: 1.1em)
 #set list(spacing: 0.85em)
 #set page(paper: "a4", margin: doc.margin * 1pt, footer: context {
   set text(size: 7pt, fill: muted)
@@ -48,7 +48,7 @@
 #let looks = (
   title: it => {
     if it.new_page { pagebreak(weak: true) }
-    if it.level == 0 { text(font: serif, size: 14pt, weight: "bold", block(it.text)) } else {
+    if it.level == 0 { text(font: serif, size: 14pt, weight: "bold", block(breakable(480pt, it.text))) } else {
       heading(level: it.level, it.text + it.badges.map(each => [ #h(1em) #badge(each)]).join())
     }
   },
@@ -68,7 +68,7 @@
     grid(columns: (1fr, auto), gutter: 1em, strong(it.question), badge(it.badge))
     par((it.reasons + it.lesser_reasons).join(" "))
   }),
-  pictures: it => context block(breakable: false, grid(
+  pictures: it => context block(above: 13pt, breakable: false, grid(
     columns: (1fr, 1fr), column-gutter: 20pt,
     ..if it.pictures.len() == 1 {
       (picture(it.pictures.first()), pad(top: 20pt, caption(it.pictures.first())))
@@ -97,7 +97,12 @@
     if measure(logo(height: 30pt)).width > 250pt { logo(width: 250pt) } else { logo(height: 30pt) }
   }
 }
-#for part in doc.parts {
+#for (at, part) in doc.parts.enumerate() {
   let shown = looks.at(part.kind)(part)
-  if part.kind == "table" or part.at("new_page", default: false) { shown } else { breakable(235pt, shown) }
+  if part.kind not in ("table", "title") { shown = breakable(235pt, shown) }
+  // A heading and its opening words never end a page.
+  let opens = part.kind == "text" and doc.parts.at(at - 1).at("level", default: 0) > 0
+  if opens and doc.parts.at(at + 1, default: (kind: "title")).kind != "title" {
+    block(sticky: true, shown)
+  } else { shown }
 }

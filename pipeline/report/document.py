@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pipeline.results.charts import Chart
 from pipeline.results.messages import Words, say
 
 BLANK = "–"  # a cell that has no value
+MOST_ROWS = 250
+PHONE, GUTTER = 52, 2  # characters across, and between columns
 SHORT = 11  # characters; a date must not break at its hyphens
-# Numbers and short words never wrap, and a range wraps only where there is no room.
+# Numbers and short words never wrap, and a range only on paper.
 Style = Literal["words", "short", "number", "range", "prose"]
 STYLES: tuple[Style, ...] = ("words", "number", "range", "prose")
 IN_RESULTS = say("page.in_results")
@@ -126,6 +128,14 @@ class TablePart:
             replace(head, style="short") if head.style == "words" and _short(cells) else head
             for head, *cells in zip(self.heads, *self.rows, strict=True)
         ]
+
+    @cached_property
+    def stacks(self) -> bool:
+        """Whether a phone shows each row as a card: for sentences, or ranges that have no room."""
+        styles = [head.style for head in self.columns]
+        columns = zip(styles, *self.rows, strict=True)
+        width = sum(max(_unbroken(cell, style) for cell in cells) for style, *cells in columns)
+        return "prose" in styles or ("range" in styles and width + GUTTER * len(styles) > PHONE)
 
 
 @dataclass(frozen=True)
@@ -242,18 +252,25 @@ def table(
     caption: Words,
     columns: Sequence[ColumnHead],
     rows: Iterable[Sequence[Cell | None]],
-    most: int = 250,
-    rest: Words = IN_RESULTS,
+    most: int = 0,
+    rest: Words = "",
     total: int = 0,  # if `rows` are only the first of more
 ) -> list[Part]:
-    """Leave out the columns that no row fills, and the rows past `most`, which `rest` finds."""
+    """Leave out empty columns, and the rows past `most`. `rest` says where they are."""
     every = list(rows)
+    most, rest = (most, rest) if most else (MOST_ROWS, IN_RESULTS)
     filled = [at for at in range(len(columns)) if any(row[at] for row in every[:most])]
     if (total := max(total, len(every))) > most:
         caption = say("page.cut_table", caption=caption, shown=most, count=total, rest=rest)
     blanks = [BLANK if column.style in ("number", "range") else "" for column in columns]
     cells = [[row[at] or blanks[at] for at in filled] for row in every[:most]]
     return [TablePart(caption, [columns[at] for at in filled], cells)] if every else []
+
+
+def _unbroken(cell: Any, style: object) -> int:
+    """Its width in characters, if words take up to three lines."""
+    text = plain(cell)
+    return max([len(text) // 3, *map(len, text.split())]) if style == "words" else len(text)
 
 
 def _short(cells: Iterable[object]) -> bool:

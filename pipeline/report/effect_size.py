@@ -83,7 +83,7 @@ class EffectSize:
 
     def _written(self, value: float, unit: str) -> str:
         places = self._places()
-        if places is None or not -12 < places < 7 or abs(value) >= 1e15:
+        if places is None or not -12 < places < 7 or abs(value) >= 1e12:
             digits = number(value, 3 if places is None else max(1, _power(value) + places + 1))
         elif not round(value, places):
             digits = number(value, 1)  # an end near zero must still show its side

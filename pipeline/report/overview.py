@@ -153,7 +153,8 @@ def _groups(by: str, groups: Sequence[Group], common: Common) -> list[Part]:
     heads = [doc.ColumnHead(by), *doc.columns("", "rows", "change")]
     heads += doc.columns("effects predictions causes", prose="doubt")
     said = doc.note(*(say("overview.change", **_names(*each)) for each in common[:1]))
-    return said + doc.table(say("overview.table"), heads, map(row, groups), MOST_LISTED_GROUPS)
+    rows = map(row, groups)
+    return said + doc.table(say("overview.table"), heads, rows, MOST_LISTED_GROUPS, doc.IN_RESULTS)
 
 
 def _names(like: Effect, result: Result) -> dict[str, Words]:

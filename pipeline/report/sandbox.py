@@ -1,5 +1,6 @@
 """Where a user's templates and sentences run, and how their mistakes are told."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,18 +9,23 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from pipeline import formatting
 from pipeline.errors import ConfigError
+from pipeline.report.capitals import uncapital
 
 ORIGINAL = "builtin/"
 MAX_USER_BYTES = 500_000  # of one file, which every page may have to carry
-FILTERS = ("number", "quantity", "amount", "percent", "p_value", "counted", "listed", "capital")
+FORMATTERS = ("number", "quantity", "amount", "percent", "p_value", "counted", "listed", "capital")
+FILTERS: dict[str, Callable[..., str]] = {
+    **{name: getattr(formatting, name) for name in FORMATTERS},
+    "whole": "{:,}".format,
+    "uncapital": uncapital,
+}
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
     def __init__(self, **options: Any) -> None:
         # Folding constants costs more than it saves in one rendering.
         super().__init__(undefined=StrictUndefined, optimized=False, **options)
-        self.filters.update({name: getattr(formatting, name) for name in FILTERS})
-        self.filters["whole"] = "{:,}".format
+        self.filters.update(FILTERS)
         self._safe: dict[tuple[type, str], bool] = {}
 
     def join_path(self, template: str, parent: str) -> str:

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,12 +12,12 @@ from jinja2 import TemplateSyntaxError
 
 from pipeline.config.document import LOADER, read_document
 from pipeline.errors import ConfigError, suggestion
-from pipeline.report.sandbox import Sandbox, mistake, read_user_file
+from pipeline.report.sandbox import FILTERS, Sandbox, mistake, read_user_file
 from pipeline.report.search_path import SENTENCES, built_in_sentences
 from pipeline.results.messages import Message, Words
 
 T = TypeVar("T")
-BARE_NAME = re.compile(r"{{ (\w+) }}")
+PLAIN_VALUE = re.compile(r"{{ (\w+)(?: \| (" + "|".join(FILTERS) + "))? }}")
 
 
 class Wording:
@@ -50,9 +50,9 @@ class Wording:
     def compile(self, code: str) -> Callable[[dict[str, Any]], str]:
         if code not in self._compiled:
             sentence = built_in()[code]
-            # Jinja takes a millisecond to compile one, and most only have names to fill in.
-            plain = "{" not in BARE_NAME.sub("", sentence)
-            fill = BARE_NAME.sub(r"{\1}", sentence).format_map
+            # Jinja takes a millisecond to compile one, and most only have values to fill in.
+            plain = "{" not in PLAIN_VALUE.sub("", sentence)
+            fill = partial(_filled, sentence)
             self._compiled[code] = fill if plain else self._sandbox.from_string(sentence).render
         return self._compiled[code]
 
@@ -88,6 +88,10 @@ class Wording:
                 self._compiled[code] = self._sandbox.from_string(sentence).render
             except TemplateSyntaxError as error:
                 raise mistake(self._path, line, str(error.message)) from error
+
+
+def _filled(sentence: str, values: dict[str, Any]) -> str:
+    return PLAIN_VALUE.sub(lambda at: FILTERS.get(at[2], str)(values[at[1]]), sentence)
 
 
 @cache

@@ -1,6 +1,6 @@
 # The frame of every page, and phrases that all sections share.
 page.language: en
-page.title: "{{ response }} against {{ predictors | listed(3) }}"
+page.title: "{{ response }} against {{ predictors | map('uncapital') | listed(3) }}"
 page.group_title: "{{ title }}: {{ group }}"
 page.logo: Logo
 page.made: Made {{ made }}
@@ -15,7 +15,7 @@ page.sentences: "{{ sentences | join(' ') }}"
 page.range: "{{ low }} to {{ high }}"
 page.with_range: "{{ value }} ({{ range }})"
 page.with_unit: "{{ label }}{% if unit %} ({{ unit }}){% endif %}"
-page.cut_table: "{{ caption }} (the first {{ shown | whole }} of {{ count | whole }}; {{ rest }})"
+page.cut_table: "{{ caption }} (the first {{ shown | whole }} of {{ count | whole }}{% if rest %}; {{ rest }}{% endif %})"
 page.in_results: results.json has them all
 page.in_evidence: the evidence has the rest
 page.more: The evidence has {{ count | whole }} more.
@@ -61,6 +61,6 @@ status.skipped: Not checked
 
 key.clear: Clear
 key.in_doubt: Direction in doubt
-key.change: Change in {{ response }}
+key.change: Change in {{ response | uncapital }}
 key.this_run: This run
 key.matrix: "Blue: move together. Orange: move apart."

@@ -1,9 +1,9 @@
 # The data
 rows.figures: Summary figures
 rows.summary: Summary of the rows used
-rows.levels: "The rows fall into {{ levels | length | counted('category', 'categories') }} of {{ label }}: {{ levels | listed(8) }}{% if levels[8:] %} ({{ say('page.in_results') }}){% endif %}."
+rows.levels: "The rows fall into {{ levels | length | counted('category', 'categories') }} of {{ label | uncapital }}: {{ levels | listed(8) }}{% if levels[8:] %} ({{ say('page.in_results') }}){% endif %}."
 rows.correlations: Correlation and covariance
-rows.pairs: Each predictor with {{ response }}
+rows.pairs: Each predictor with {{ response | uncapital }}
 rows.pairs_note: These take one pair at a time, and allow for neither trends nor other predictors.
 rows.matrices_cut: The full matrices are in results.json.
 rows.correlation_matrix: Correlation matrix
@@ -12,7 +12,7 @@ rows.left_out_heading: Rows left out
 rows.left_out: "{{ count | counted('row') }} {{ reason }}{% if rows %} ({{ 'row' if count == 1 else 'rows' }} {{ rows[:5] | listed(total=count) }}){% endif %}."
 rows.filled_heading: Values filled in
 rows.filled: "Missing values were filled with estimates: {{ cells | listed }}."
-rows.filled_in: "{{ count | whole }} in {{ label }}"
+rows.filled_in: "{{ count | whole }} in {{ label | uncapital }}"
 rows.filled_effects: The declared model's effects per unit, with and without them
 rows.notes_heading: How the data was read
 
@@ -55,7 +55,7 @@ models.after: "{{ title }}, after."
 models.tests_after: Test figures after the remedies
 models.tests: Tests of the recommended model
 models.effects: Effects before and after
-models.effects_table: Average change in {{ response }}, with likely ranges
+models.effects_table: Average change in {{ response | uncapital }}, with likely ranges
 models.tried: What else was tried
 models.rejected: Remedies that lost
 models.pin_heading: To keep this model
@@ -66,7 +66,7 @@ models.best: "{{ name }} (best)"
 models.error: Error is the typical miss on a row left out of the fit (leave-one-out RMSE).
 models.nested: F tests a model against the declared one, where one contains the other.
 models.contributions: What each predictor adds
-models.smaller: A model with only {{ terms | listed(12) }}{% if terms[12:] %} ({{ say('page.in_results') }}){% endif %} predicts about as well.
+models.smaller: A model with only {{ terms | map('uncapital') | listed(12) }}{% if terms[12:] %} ({{ say('page.in_results') }}){% endif %} predicts about as well.
 models.all_terms: All {{ count | whole }} terms
 models.terms: Each term of the declared model, given all the others
 models.twins: Predictors that nearly repeat each other
@@ -81,8 +81,9 @@ stray.recommended: the recommended model
 stray.them: "{{ 'it' if count == 1 else 'them' }}"
 stray.found: "{{ 'One row stands' if count == 1 else 'These rows stand' }} out in {{ model }}{% if why %} ({{ why }}){% endif %}. Unusual need not mean wrong, but the source is worth a look."
 stray.table: "{{ response }}{{ ' in that row' if count == 1 else ', the most influential row first' }}"
+stray.cut: No more than {{ count }} are named; rows.csv has the figures of every row.
 stray.without: The effects without {{ them }}
-stray.effects: The change in {{ response }}, with and without {{ them }}
+stray.effects: The change in {{ response | uncapital }}, with and without {{ them }}
 stray.no_finding: These figures show only how much rests on {{ them }}. They are no finding.
 stray.figures: Influence figures
 stray.influence: The influence of each row
@@ -98,18 +99,18 @@ unseen.coverage: The likely ranges held {{ inside | whole }} of {{ rows | whole 
 unseen.by_size: "By size of prediction: {{ thirds | map('join', ' ') | join(', ') }}."
 unseen.worst: "The worst miss was for {{ row }}: {{ predicted }} predicted, {{ actual }} in fact."
 unseen.row: row {{ id }}
-unseen.table: Misses in {{ response }} on unseen rows
+unseen.table: Misses in {{ response | uncapital }} on unseen rows
 unseen.naive: Naive guess
 unseen.second: A second test
 unseen.figures: Its figures
 
 # Predictions
 predicted.unsound: The checks undermine these predictions; do not act on them.
-predicted.table: Predicted {{ response }}
+predicted.table: Predicted {{ response | uncapital }}
 predicted.in_file: predictions.csv has them all
 predicted.input: "{{ label }}: {{ value }}"
 predicted.case: "{% if more or not inputs %}Case {{ position }}{% endif %}{% if more %}; {% endif %}{{ inputs | join('; ') }}{% if more %}; and {{ more }} more in predictions.csv{% endif %}"
-predicted.shared: In every case, {{ inputs[:8] | join("; ") }}{% if inputs[8:] %}; and {{ inputs[8:] | length }} more in predictions.csv{% endif %}.
+predicted.shared: In every case, {{ inputs[:12] | join("; ") }}{% if inputs[12:] %}; and {{ inputs[12:] | length }} more in predictions.csv{% endif %}.
 predicted.not_given: not given
 predicted.noted: In all, {{ count | counted("prediction has", "predictions have") }} a note.
 predicted.kind.mean: Each prediction is the average expected for such a case.

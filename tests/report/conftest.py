@@ -16,10 +16,10 @@ QUIET = (
 
 @pytest.fixture
 def styled(tmp_path):
-    def render(files):
+    def render(files, **keys):
         for name, content in files.items():
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return awkward("plain").render(templates=str(tmp_path))
+        return awkward("plain").render(templates=str(tmp_path), **keys)
 
     return render
 

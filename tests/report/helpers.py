@@ -1,7 +1,9 @@
 """Real reports, made from the example configs or from small tables."""
 
+import shutil
+import subprocess
 from dataclasses import dataclass, is_dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache, cached_property
 from html.parser import HTMLParser
 from pathlib import Path
@@ -9,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+import pytest
 from markdown_it import MarkdownIt
 
 from pipeline.analysis.analyse import analyse
@@ -20,10 +23,10 @@ from pipeline.data.load import load
 from pipeline.report.page import report_page
 from pipeline.report.render import overview_files, report_files
 from pipeline.report.wording import wording
-from pipeline.results import Result
+from pipeline.results import Interval, Result
 from pipeline.results.charts import Charts
 from pipeline.results.messages import Message
-from pipeline.results.runs import Group
+from pipeline.results.runs import Changes, EffectMove, Flip, Group
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = sorted(path.stem for path in (ROOT / "configs").glob("*.yaml"))
@@ -57,6 +60,16 @@ class Report:
     @property
     def answer(self):
         return self.text.split("The answer", 1)[1].split("Can the effects be trusted?")[0]
+
+
+def eventful(result):
+    """A run in which nearly everything changed."""
+    was, earlier = Interval(-2, -3, -1), NOW - timedelta(days=30)
+    now = {each.predictor: each.per_step for each in result.recommended.effects}
+    moved = tuple(EffectMove(name, was, now[name]) for name in now)
+    flips = tuple(Flip(name, "pass", "fail") for name in result.declared.assumptions)
+    paths = {name: ((earlier, was), (NOW, now[name])) for name in now}
+    return Changes(earlier, 1, 2, 3, ("a", "b"), True, moved, flips, "y on x", paths, ())
 
 
 def messages_in(tree):
@@ -122,7 +135,28 @@ def awkward(name):
         "columns": {"y": {"label": f"Y {HOSTILE}", "unit": "$"}, "x": {"label": f"X {HOSTILE}"}},
         "predict": [{"x": "3", "kind": "$a|<i>$"}],
     }
+    depots = np.array([f"Northern Metropolitan Wholesale Warehouse Depot {i:02}" for i in range(4)])
+    long_keys = {
+        "columns": {
+            "y": {"label": "Average weekly household spending on all groceries", "unit": "kg"},
+            "x": {"label": "Distance to the nearest large supermarket by roads", "unit": "m"},
+            "depot": {"label": "Warehouse_that_supplies_the_nearest_supermarket_id"},
+        },
+    }
+
+    def scaled(unit):
+        y = unit * (50 + 2 * x + level % 4 + noise * x / 3)
+        asked = [{"x": str(at / unit), "depot": depots[at % 4]} for at in range(3, 13)]
+        return {"x": x / unit, "depot": depots[level % 4], "y": y}, long_keys | {"predict": asked}
+
+    ten = many.iloc[:, :10]
     columns, keys = {
+        "tiny": scaled(1e-13),
+        "huge": scaled(1e13),
+        "ten": (
+            {**ten, "y": 50 + ten.sum(axis=1) + noise},
+            {"predict": [dict.fromkeys(ten, "0.5") | {"x9": last} for last in ("-1", "0", "1")]},
+        ),
         "plain": ({"x": x, "y": 50 + 2 * x + noise}, {}),
         "no effect": ({"x": x, "y": 50 + noise}, {}),
         "levels": ({"town": [f"Town {i}" for i in level], "y": 50 + level + noise}, {}),
@@ -183,6 +217,7 @@ AWKWARD = (
         "imputed",
         "hostile",
     ),
+    *("tiny", "huge", "ten"),
 )
 PAGES = (*EXAMPLES, *AWKWARD)
 
@@ -221,3 +256,17 @@ def visible(markup):
 
 def markdown_as_html(markdown):
     return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown.decode())
+
+
+def pdf_pages(pdf):
+    """The text of each page, as Poppler reads it."""
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext on the PATH")
+    text = subprocess.check_output(["pdftotext", "-raw", "-", "-"], input=pdf).decode()
+    return [" ".join(page.split()) for page in text.split("\f")[:-1]]
+
+
+def summary_pages(pdf):
+    opening = f"{wording().say('section.evidence')} {wording().say('page.evidence')}"
+    pages = (page.lstrip("0123456789 ") for page in pdf_pages(pdf))  # a browser's number is first
+    return next(at for at, page in enumerate(pages) if page.startswith(opening))

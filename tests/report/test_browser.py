@@ -7,12 +7,17 @@ from axe_playwright_python.sync_playwright import Axe
 
 from pipeline.report.render import index_page, with_failure
 from pipeline.results.runs import Failure, IndexEntry
-from tests.report.helpers import EXAMPLES, HOSTILE, NOW, Reader, files_of
+from tests.report.helpers import EXAMPLES, HOSTILE, NOW, Reader, files_of, summary_pages
 
 pytestmark = pytest.mark.slow
 PHONE, DESKTOP = {"width": 375, "height": 667}, {"width": 1440, "height": 900}
 FAILURE = Failure(NOW + timedelta(days=1), "cannot read " + "folder/" * 30, NOW)
 OPEN_ALL = "document.querySelectorAll('details').forEach(each => each.open = true)"
+LINES_OF_RANGES = """[...document.querySelectorAll('section > .table td.range')].map(cell => {
+    const text = document.createRange();
+    text.selectNodeContents(cell);
+    return text.getClientRects().length;
+})"""
 
 
 def html_of(name):
@@ -46,7 +51,9 @@ def visit(browser, tmp_path):
         page.close()
 
 
-@pytest.mark.parametrize("name", [*EXAMPLES, "hostile", "forty", "failure", "index"])
+@pytest.mark.parametrize(
+    "name", [*EXAMPLES, "hostile", "forty", "tiny", "huge", "failure", "index"]
+)
 def test_a_page_is_self_contained_and_fits_the_screen(visit, name):
     page = visit(name)
     page.evaluate(OPEN_ALL)
@@ -58,12 +65,35 @@ def test_a_page_is_self_contained_and_fits_the_screen(visit, name):
     assert page.complaints == []
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", [*EXAMPLES, "tiny", "huge"])
 def test_the_answer_and_both_verdicts_are_on_a_phones_first_screen(visit, name):
     page = visit(name, viewport=PHONE)
     boxes = [each.bounding_box() for each in page.locator(".headline, .trust .badge").all()]
     assert len(boxes) == 3
     assert max(box["y"] + box["height"] for box in boxes) <= PHONE["height"]
+
+
+@pytest.mark.parametrize("name", ["tiny", "huge", "houses", "flu"])
+def test_on_a_phone_the_summarys_ranges_take_one_line_and_need_no_scrolling(visit, name):
+    page = visit(name, viewport=PHONE)
+    lines = page.evaluate(LINES_OF_RANGES)
+    assert set(lines) == {1}
+    tables = page.locator("section > .table").all()
+    assert {table.evaluate("each => each.scrollWidth - each.clientWidth") for table in tables} == {
+        0
+    }
+
+
+def test_the_evidence_is_folded_until_a_link_leads_into_it(visit):
+    page = visit("flu")
+    assert page.locator("figure:visible").count() == 1
+    page.locator(".checks a").first.click()
+    assert page.locator(".card:target figure:visible").count() > 0
+
+
+@pytest.mark.parametrize("name", ["flu", "houses", "chevron", "forty"])
+def test_the_summary_prints_on_two_pages(visit, name):
+    assert 1 <= summary_pages(visit(name).pdf(prefer_css_page_size=True)) <= 2
 
 
 def test_everything_can_be_read_without_javascript(visit):

@@ -12,7 +12,8 @@ from pipeline.results import Interval, Variable
     ("written", "expected"),
     [
         (formatting.number(2e5), "200,000"),
-        (formatting.number(-1.5e-16), "−1.5 × 10⁻¹⁶"),
+        (formatting.number(-1.5e-16), "−1.5×10⁻¹⁶"),
+        (formatting.quantity(2.137e13, "$"), "$21.4 trillion"),
         (formatting.quantity(96.83, "$"), "$96.83"),
         (formatting.quantity(1.5, "$ billion"), "$1.5 billion"),
         (formatting.listed("abc", joint="or"), "a, b or c"),

@@ -23,7 +23,7 @@ class Frame:
 
     def __init__(self, canvas: Canvas, across: Axis, up: Axis, top: float) -> None:
         self.canvas, self.across, self.up, self.rows = canvas, across, up, up.named
-        lines = 4 if len(up.ticks) <= 14 else 2 if len(up.ticks) <= 30 else 1
+        lines = 8 if len(up.ticks) <= 14 else 2 if len(up.ticks) <= 30 else 1
         names = [wrap(label, WIDEST_NAMES, lines) for label in up.labels]
         self.left = EDGE + GAP + max((width(line) for name in names for line in name), default=0)
         self.right = WIDTH - EDGE - 4.0
@@ -78,7 +78,7 @@ class Frame:
 def _rows_height(names: list[list[str]]) -> float:
     tallest = max(map(len, names), default=1)
     row = (
-        4 + (LINE - 1) * tallest
+        6 + (LINE - 1) * tallest
         if tallest > 1
         else max(18, min(40, PLOT_HEIGHT / max(len(names), 1)))
     )

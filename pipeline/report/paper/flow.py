@@ -111,8 +111,12 @@ def _flat(parts: Iterable[Part | Section | Title], level: int, draft: Draft) -> 
             if part.id != "answer":  # which its headline opens
                 yield Title(str(part.title), 1, new_page=part.id == "evidence")
             yield from _flat(part.parts, 2, draft)
-        elif isinstance(part, Card | Details):
-            yield Title(doc.plain(part.title), level, part.badges if isinstance(part, Card) else ())
+        elif isinstance(part, Card):
+            yield Title(doc.plain(part.title), level, part.badges)
+            yield from _flat(part.parts, 3, draft)
+        elif isinstance(part, Details):
+            if level == 2 or [type(each) for each in part.parts] != [doc.TablePart]:
+                yield Title(str(part.title), level)  # within a card, a table's caption will do
             yield from _flat(part.parts, 3, draft)
         elif isinstance(part, doc.Heading):
             yield Title(str(part.text), level)

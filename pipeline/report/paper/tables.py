@@ -12,7 +12,9 @@ SIZE = 7.5  # of DejaVu Sans, which is wider than Word's fonts
 PADDING = 9
 BOLDER = 1.16
 LONGEST_WORD = 110  # a longer one is broken
-NARROWEST_PROSE = 120
+# A cell of each style keeps this much on one line.
+UNBROKEN = {"prose": 110, "range": 60, "number": 160, "short": 160}
+LITTLE = 70  # enough to keep a range on one line
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,7 @@ def _needs(head: ColumnHead, cells: list[Cell]) -> tuple[float, float]:
     whole = max(weight * _width(text) for text, weight in texts)
     texts.append((str(head.title), BOLDER))
     word = max((w * _width(word) for text, w in texts for word in text.split()), default=0)
-    least = max(
-        min(word, LONGEST_WORD), min(whole, NARROWEST_PROSE if head.style == "prose" else 0)
-    )
-    if head.style in ("number", "short"):
-        least = max(least, min(whole, TEXT_WIDTH / 3))
+    least = max(min(word, LONGEST_WORD), min(whole, UNBROKEN.get(head.style, 0)))
     return least + PADDING, max(least, whole, BOLDER * _width(str(head.title))) + PADDING
 
 
@@ -64,7 +62,7 @@ def _shared_out(needs: list[tuple[float, float]]) -> list[float]:
     widths, spare = [least for least, _ in needs], TEXT_WIDTH - sum(least for least, _ in needs)
     wants = sorted((most - least, at) for at, (least, most) in enumerate(needs))
     for served, (want, at) in enumerate(wants):
-        given = min(want, spare / (len(wants) - served))
+        given = want if want <= min(spare, LITTLE) else min(want, spare / (len(wants) - served))
         widths[at], spare = widths[at] + given, spare - given
     airy = min(spare / len(widths), 2 * PADDING)
     return [width + airy for width in widths]

@@ -23,6 +23,7 @@ SHOWN_KEYS = (
     *("confidence", "validation", "accept"),
 )
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "matplotlib")
+CUT = 1000, doc.IN_RESULTS
 TERMS = "response least_squares residual beta range p r2 misses aic leverage to_the_mean"
 
 
@@ -80,9 +81,9 @@ def _estimates(model: Model, result: Result) -> list[Part]:
     redundant = say("appendix.redundant", terms=model.redundant) if model.redundant else None
     return [
         *([] if model.equation == result.recommended.equation else [Code(model.equation)]),
-        *doc.table(say("appendix.coefficients"), heads, map(_coefficient, model.terms), 1000),
+        *doc.table(say("appendix.coefficients"), heads, map(_coefficient, model.terms), *CUT),
         *doc.note(say(f"appendix.errors.{model.errors}"), redundant),
-        *doc.table(say("appendix.anova"), anova_heads, map(_anova, model.anova), 1000),
+        *doc.table(say("appendix.anova"), anova_heads, map(_anova, model.anova), *CUT),
     ]
 
 

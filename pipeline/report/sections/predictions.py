@@ -35,17 +35,15 @@ def predictions(result: Result, charts: Charts) -> list[doc.Part]:
     heads += doc.columns("", "prediction", "likely declared_model", "note")
     caption = say("predicted.table", response=response.label)
     parts += doc.table(caption, heads, rows, SUMMARY_ROWS, IN_FILE, found.count)
-    ranged = any(each.low is not None for each in found.first)
+    ranged, cut = any(each.low is not None for each in found.first), rows[SUMMARY_ROWS:]
     parts += doc.note(
         say("predicted.shared", inputs=shared) if shared else None,
-        say("predicted.noted", count=found.flagged)
-        if found.flagged and rows[SUMMARY_ROWS:]
-        else "",
+        say("predicted.noted", count=found.flagged) if found.flagged and cut else None,
         say(f"predicted.kind.{found.kind}"),
         say("predicted.range", confidence=result.confidence) if ranged else None,
     )
     more = doc.table(caption, heads, rows, len(rows), IN_FILE, found.count)
-    more = [*(more if rows[SUMMARY_ROWS:] else []), *doc.figures(charts.predictions)]
+    more = [*(more if cut else []), *doc.figures(charts.predictions)]
     return parts + doc.evidence(say("evidence.predictions"), more)
 
 

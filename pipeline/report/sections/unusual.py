@@ -8,7 +8,7 @@ from pipeline.report.phrases import name_of, step_cell
 from pipeline.results import Model, Result
 from pipeline.results.messages import Words, say
 
-MOST_ROWS = 10
+MOST_ROWS = 10  # that the analysis names
 MOST_OPEN_EFFECTS = 8
 
 
@@ -36,7 +36,8 @@ def _rows(model: Model, name: Words, result: Result) -> list[Part]:
     measures = doc.columns("row", "studentised leverage cooks dfbetas")
     return [
         *doc.text(say("stray.found", count=len(found), model=name, why=shared)),
-        *doc.table(say("stray.table", response=response, count=len(found)), heads, rows, MOST_ROWS),
+        *doc.table(say("stray.table", response=response, count=len(found)), heads, rows),
+        *doc.note(say("stray.cut", count=len(found)) if len(found) >= MOST_ROWS else None),
         *_without(model, result),
         *doc.details(say("stray.figures"), doc.table(say("stray.influence"), measures, influence)),
     ]

@@ -90,9 +90,7 @@ class WordFile:
     def fill(
         self, line: Paragraph, style: str, *pieces: doc.Cell, label: doc.Cell = ""
     ) -> Paragraph:
-        line._p.style = self.style_ids[
-            style
-        ]  # finding a style by name takes most of a table's time
+        line._p.style = self.style_ids[style]  # finding it by name would take most of the time
         if label:
             line.add_run(plain(label)).bold = True
         for at, piece in enumerate(pieces, bool(label)):
