@@ -2,11 +2,13 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
+from pipeline.config.expressions import parse_expression
 from pipeline.config.keys import Keys, Texts, as_list, key
 
 Frequency = Literal["day", "week", "month", "quarter", "year"]
+MAX_COMPUTED = 100
 
 
 def as_sources(value: Any) -> Any:
@@ -34,6 +36,20 @@ def as_one_column(value: Any) -> Any:
     return value
 
 
+def checked_expression(text: str) -> str:
+    parse_expression(text)
+    return text
+
+
+def few_enough(expressions: dict[str, str]) -> dict[str, str]:
+    if len(expressions) > MAX_COMPUTED:
+        raise ValueError(f"may make up to {MAX_COMPUTED} columns")
+    return expressions
+
+
+Expressions = Annotated[
+    dict[str, Annotated[str, AfterValidator(checked_expression)]], AfterValidator(few_enough)
+]
 OneColumn = Annotated[str | None, BeforeValidator(as_one_column)]
 
 
@@ -85,6 +101,7 @@ class DataKeys(Keys):
     frequency: Frequency | None = key(None, "The period that sources are brought to.")
     time: OneColumn = key(None, "The column that orders the rows. none stops the search for one.")
     id: str | None = key(None, "The column that names rows.")
+    compute: Expressions = key({}, "New columns, in order, such as rate: fatal / pop * 10000.")
     where: Texts = key((), "Row filters, such as year >= 2018.")
     by: str | None = key(None, "Make one report per value of this column, and an overview.")
     columns: dict[str, ColumnKeys] = key({}, "Labels, units, types and possible values, by column.")

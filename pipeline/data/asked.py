@@ -7,21 +7,24 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pipeline.config.data_keys import Source
 from pipeline.config.schema import Config
 from pipeline.config.terms import parse_term
-from pipeline.data.cells import Cells, Origin, Style, fold
+from pipeline.data.cells import EXACT_POINT, Cells, Origin, Style, as_text, fold, is_date
+from pipeline.data.compute import computed
 from pipeline.data.io.extract import extract
 from pipeline.data.io.sheet import Sheet
-from pipeline.data.io.sources import open_source
+from pipeline.data.io.sources import open_frame, open_source
 from pipeline.data.needs import Header, at_key
-from pipeline.data.parsing.categories import find_category, read_categories
+from pipeline.data.parsing.categories import find_category, has_levels, read_categories
 from pipeline.data.parsing.durations import read_amounts
 from pipeline.data.parsing.kinds import Values, read_as_dates
+from pipeline.data.table import Table
 from pipeline.errors import ConfigError, DataError, suggestion
 from pipeline.formatting import listed
-from pipeline.results.messages import Message, say
+from pipeline.results.messages import say
 
 KEY = ("predict",)
 LOOKING_BACK = ("lag", "diff", "pct_change")
@@ -71,24 +74,26 @@ def _agreed(answers: Iterable[Answer | None]) -> Answer | None:
     return given.pop() if len(given) == 1 else None
 
 
-def read_asked(
-    config: Config, frame: pd.DataFrame, notes: list[Message], sources: list[Origin]
-) -> pd.DataFrame | None:
-    if not config.predict:
-        return None
+def with_rows_to_predict(
+    table: Table, config: Config, sources: list[Origin], rows: pd.DataFrame | None = None
+) -> Table:
+    """`rows` stand in for those under `predict`. `sources` are the dataset's."""
+    frame, conventions, extra = table.frame, Conventions(sources), None
     names = [*frame, *_terms_looking_back(config, frame)]
-    conventions = Conventions(sources)
-    if isinstance(config.predict, str):
-        cells = _in_file(config, config.predict, names, frame, conventions)
-        asked = _typed(config, cells, frame, conventions)
-    else:
+    if rows is None and not isinstance(config.predict, str):
         try:
             cells = _in_list(config.predict, names)
-            asked = _typed(config, cells, frame, conventions)
+            asked = _typed(config, cells, frame, conventions, by_hand=True)
         except DataError as error:
             raise ConfigError(error.message, KEY) from None
-    notes += [say("data.asked", note=note) for note in next(iter(cells.values())).origin.notes]
-    return asked
+    else:
+        sheet = _open(config, rows, names, conventions)
+        cells, extra = _in_sheet(config, sheet, names, frame)
+        cells = {name: conventions.lent_to(each) for name, each in cells.items()}
+        asked = _typed(config, cells, frame, conventions, by_hand=False)
+    notes = [say("data.asked", note=note) for note in next(iter(cells.values())).origin.notes]
+    earlier = (note for note in table.notes if getattr(note, "code", "") != "data.asked")
+    return replace(table, asked=asked, asked_extra=extra, notes=(*earlier, *notes))
 
 
 def _terms_looking_back(config: Config, frame: pd.DataFrame) -> list[str]:
@@ -99,29 +104,53 @@ def _terms_looking_back(config: Config, frame: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(part.text for part in parts if part.function in LOOKING_BACK))
 
 
-def _in_file(
-    config: Config, path: str, names: list[str], frame: pd.DataFrame, conventions: Conventions
-) -> dict[str, Cells]:
+def _open(
+    config: Config, rows: pd.DataFrame | None, names: list[str], conventions: Conventions
+) -> Sheet:
     """The file is often a further export like the dataset, so it is read as that is."""
+    na = tuple(mark for each in config.dataset for mark in each.na)
+    if rows is not None:
+        return open_frame(rows, Source.model_construct(na=na), KEY)
 
     def opened(separator: str | None = None) -> Sheet:
-        na = tuple(mark for each in config.dataset for mark in each.na)
-        source = Source(path=path, na=na, separator=separator)
+        source = Source(path=str(config.predict), na=na, separator=separator)
         return open_source(
             source, KEY, config.folder, lambda h: sum(n in h for n in names) / len(names)
         )
 
     sheet = opened()
     lone_column = len(sheet.names) == 1 and sheet.origin.source.separator == ","
-    if lone_column and conventions.may_have_decimal_commas:
-        sheet = opened(";")  # so that 12,5 is one cell
+    # With `;`, 12,5 is one cell.
+    return opened(";") if lone_column and conventions.may_have_decimal_commas else sheet
+
+
+def _in_sheet(
+    config: Config, sheet: Sheet, names: list[str], frame: pd.DataFrame
+) -> tuple[dict[str, Cells], pd.DataFrame | None]:
+    """The cells of the columns in use, and the text of the others."""
     renames = {fold(old): new for each in config.dataset for old, new in each.rename.items()}
     header = Header(renames.get(fold(name), name) for name in sheet.names)
     if not (given := [name for name in names if name in header]):
         raise sheet.origin.fault(f"it has none of the model's columns ({listed(names)})")
+    taken = {place for name in given for place in header.places(name)}
+    distinct = [
+        name if place in taken or header.places(name) == [place] else f"{name} ({place + 1})"
+        for place, name in enumerate(header.names)
+    ]
+    others = [name for place, name in enumerate(distinct) if place not in taken]
     numeric = set(frame.select_dtypes(float)) - {config.id}
-    cells = extract(replace(sheet, names=header.names), given, numeric)
-    return {name: conventions.lent_to(each) for name, each in cells.items()}
+    # Whoever passes a frame expects an answer for each of its rows, even a last one named Total.
+    sheet = replace(sheet, names=distinct, has_totals=not sheet.counts_blank_rows)
+    cells = extract(sheet, [*given, *others], numeric)
+    rows = cells[given[0]].rows
+    extra = {name: _as_written(cells.pop(name)) for name in others}
+    return cells, pd.DataFrame(extra, rows) if extra else None
+
+
+def _as_written(cells: Cells) -> pd.api.extensions.ExtensionArray:
+    if is_date(cells.values) or has_levels(cells):
+        return pd.Series(read_categories(cells.unnoted())).astype("str").fillna("").array
+    return pd.array(pc.replace_substring(as_text(cells.values), EXACT_POINT, "."), dtype="str")
 
 
 def _in_list(rows: tuple[dict[str, str], ...], names: list[str]) -> dict[str, Cells]:
@@ -147,18 +176,46 @@ def _in_list(rows: tuple[dict[str, str], ...], names: list[str]) -> dict[str, Ce
 
 
 def _typed(
-    config: Config, cells: dict[str, Cells], frame: pd.DataFrame, conventions: Conventions
+    config: Config,
+    cells: dict[str, Cells],
+    frame: pd.DataFrame,
+    conventions: Conventions,
+    by_hand: bool,
 ) -> pd.DataFrame:
-    columns, typed = {}, not isinstance(config.predict, str)
+    columns, first = {}, next(iter(cells.values()))
     for name, each in cells.items():
         each.style.week_start = conventions.style(name).week_start  # then 202602 is no month
         values = _like(frame.get(name, pd.Series(dtype=float)), each, config)
         model = _in_units_of(name, frame)
         if model in frame and frame[model].dtype == values.dtype == float:
             data, unit = frame[model].to_numpy(), conventions.style(model).unit
-            values = on_scale_of(data, unit, each, np.asarray(values), typed)
+            values = on_scale_of(data, unit, each, np.asarray(values), by_hand)
         columns[name] = values
-    return pd.DataFrame(columns, next(iter(cells.values())).rows)
+    asked = pd.DataFrame(columns, first.rows)
+    for name in config.compute:
+        _compute(config, name, asked, frame, first.origin)
+    return asked
+
+
+def _compute(
+    config: Config, name: str, asked: pd.DataFrame, frame: pd.DataFrame, origin: Origin
+) -> None:
+    """Add a computed column, in the rows that do not give it outright."""
+
+    def column(each: str) -> Values:
+        return (asked[each] if each in asked else frame[each][:0].reindex(asked.index)).values
+
+    cells = computed(name, config.compute[name], column, asked.index, origin, check_spelling=False)
+    values = pd.Series(_like(frame[name], cells, config), asked.index)
+    if name in asked:
+        if values.dtype == "category":
+            levels = values.cat.categories.union(asked[name].cat.categories, sort=False)
+            values, asked[name] = (
+                each.cat.set_categories(levels) for each in (values, asked[name])
+            )
+        asked[name] = asked[name].fillna(values)
+    elif values.notna().any():
+        asked[name] = values
 
 
 def _in_units_of(name: str, frame: pd.DataFrame) -> str:
@@ -187,10 +244,10 @@ def _like(model: pd.Series, cells: Cells, config: Config) -> Values:
 
 
 def on_scale_of(
-    data: np.ndarray, data_unit: str, cells: Cells, asked: np.ndarray, typed: bool
+    data: np.ndarray, data_unit: str, cells: Cells, asked: np.ndarray, by_hand: bool
 ) -> np.ndarray:
     """25% is 25 in one source and 0.25 in another. `asked` are the numbers in `cells`, and
-    `typed` says that they stand in the config."""
+    `by_hand` says that they stand in the config."""
     if (cells.style.unit == "%") == (data_unit == "%"):
         return asked
     sizes, asked_sizes = np.abs(data[~np.isnan(data)]), np.abs(np.nan_to_num(asked))
@@ -201,7 +258,7 @@ def on_scale_of(
     if data_unit == "%":
         # A spreadsheet stores 25% as 0.25, but a person who types a value in range means it.
         like_a_fraction = size <= min(largest / FAR, max(1, largest / 100))
-        if like_a_fraction and not (typed and size >= sizes.min()):
+        if like_a_fraction and not (by_hand and size >= sizes.min()):
             raise cells.fault(
                 position,
                 f"could be {100 * value:g}% or {value:g}%, since the dataset is in percent; "

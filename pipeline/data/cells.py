@@ -42,6 +42,14 @@ class Style:
 
 
 @dataclass(frozen=True)
+class Legend:
+    """What a source says of a column, beside its cells."""
+
+    label: str = ""
+    levels: dict[Any, str] = field(default_factory=dict)  # the names of its values, in order
+
+
+@dataclass(frozen=True)
 class Origin:
     """One source while it is being read."""
 
@@ -52,10 +60,16 @@ class Origin:
     # The decimal mark that the source's other columns, or its format, point to.
     usual_decimal: Callable[[], str | None] = lambda: None
     styles: dict[str, Style] = field(default_factory=dict)  # of the columns read so far
+    locate: Callable[[int], str] | None = None  # where rows are not those of one file
+    files: tuple[tuple[str, int], ...] = ()  # each stacked file, and the rows before it
 
     def note(self, message: Message) -> None:
         if message not in self.notes:
             self.notes.append(message)
+
+    def row(self, number: int) -> str:
+        """Where to find a row, for the operator."""
+        return self.locate(number) if self.locate else f"{self.place}, row {number}"
 
     def fault(self, cause: str) -> DataError:
         return DataError(f"{self.place}: {cause}")
@@ -67,6 +81,7 @@ class Cells:
     values: pa.ChunkedArray
     rows: pd.Index
     origin: Origin
+    legend: Legend = field(default_factory=Legend)
 
     @property
     def style(self) -> Style:
@@ -97,7 +112,7 @@ class Cells:
         if cell == self.name or (len(cell) > 1 and fold(cell) == fold(self.name)):
             cause = "repeats the header, as when files are pasted together; remove that row"
         return DataError(
-            f"{self.origin.place}, row {self.rows[position]}, column `{self.name}`: "
+            f"{self.origin.row(self.rows[position])}, column `{self.name}`: "
             f"`{shortened(cell)}` {cause}"
         )
 

@@ -36,16 +36,20 @@ def split(table: Table, config: Config) -> dict[str, Table]:
     for code, name in enumerate(labels_of(pd.Series(values))):
         rows = frame.take(order[ends[code] : ends[code + 1]])
         rows = pd.DataFrame({n: without_unused(rows[n].values) for n in rows}, rows.index)
-        asked = None if table.asked is None else table.asked[np.isin(asked_for, (code, -1))]
-        asked = None if asked is None or asked.empty else asked
+        own = np.isin(asked_for, (code, -1))
+        asked, extra = (
+            each[own] if each is not None and own.any() else None
+            for each in (table.asked, table.asked_extra)
+        )
         groups[name] = replace(
             table,
             frame=rows,
             rows_read=len(rows),
-            hash=content_hash(rows, asked),
+            hash=content_hash(rows, asked, extra),
             left_out=(),
             notes=tuple(notes),
             asked=asked,
+            asked_extra=extra,
         )
     return groups
 

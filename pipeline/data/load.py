@@ -1,78 +1,77 @@
 """From a config to its table."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from pipeline.config.environment import redact
+from pipeline.config.expressions import parse_expression
 from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
-from pipeline.data.asked import read_asked
+from pipeline.data.asked import with_rows_to_predict
+from pipeline.data.cells import Origin
 from pipeline.data.needs import Need, Role, at_key, time_of
 from pipeline.data.parsing.categories import without_unused
-from pipeline.data.parsing.kinds import Values
 from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
-from pipeline.data.table import Table, content_hash, lacking, left_out, refuse_blanks, repeated
-from pipeline.data.time.calendar import Calendar, infer_calendar
+from pipeline.data.table import Table, content_hash, left_out
+from pipeline.data.time.calendar import Calendar
 from pipeline.data.time.joins import join
+from pipeline.data.time.order import keep_in_time, put_in_order
 from pipeline.data.where import nothing_left, passes
 from pipeline.errors import ConfigError, DataError, PipelineError
-from pipeline.results import LeftOut
-from pipeline.results.messages import Message, say
-
-# A date column that the config does not name is the time only if it costs no more of the rows.
-MOST_UNDATED = 0.05
+from pipeline.results.messages import say
 
 
-def load(config: Config) -> Table:
+def load(config: Config, frame: pd.DataFrame | None = None) -> Table:
+    """A `frame` is read in place of the file that `dataset` names, and is left as it is."""
     try:
-        return _load(config)
+        return _load(config, frame)
     except PipelineError as error:
         raise type(error)(redact(error.message, config), error.key) from None
     finally:
         pa.default_memory_pool().release_unused()  # or it would add to the peak of the analysis
 
 
-def _load(config: Config) -> Table:
-    reading, time, calendar = _open(config)
-    notes = reading.origin.notes
-    keep, removed = _filter(config, reading)
-    if time is None and reading.dated:
-        time = _detect_time(config, reading, keep)
-    if time:
-        times = pd.Series(reading.whole(time), copy=False)
-        if (undated := times.isna().to_numpy() & (True if keep is None else keep)).any():
-            refuse_blanks(config, time, reading.rows[undated])
-            removed.append(left_out(lacking(time), reading.rows[undated]))
-            keep = ~undated if keep is None else keep & ~undated
-            if not keep.any():
-                raise reading.origin.fault(f"no row has a value for the time column `{time}`")
-        calendar = calendar or infer_calendar(times)
-        if calendar.strays and (extra := _extra_rows(config, reading, time, calendar, keep)).any():
-            reason = say("data.left_out.off_rhythm", period=calendar.period)
-            removed.append(left_out(reason, reading.rows[extra]))
-            keep = ~extra if keep is None else keep & ~extra
-    frame = _frame(config, reading, time, keep)
-    asked = read_asked(config, frame, notes, reading.joined or [reading.origin])
-    return Table(
-        frame,
-        len(reading.rows),
-        content_hash(frame, asked),
-        time,
-        calendar,
-        config.id,
-        config.series,
-        tuple(removed),
-        tuple(dict.fromkeys(notes)),
-        asked,
-        reading.header,
-        tuple(reading.dated),
+def with_asked(table: Table, config: Config, frame: pd.DataFrame) -> Table:
+    """The table, with one row to predict for each row of `frame`, in place of any that it had."""
+    dataset = Origin("", styles=table.styles)
+    return _hashed(with_rows_to_predict(table, config, [dataset], frame))
+
+
+def _load(config: Config, frame: pd.DataFrame | None) -> Table:
+    reading, time, calendar = _open(config, frame)
+    rows_read, sources = len(reading.rows), reading.joined or [reading.origin]
+    keep = _filter(config, reading)
+    time, calendar = keep_in_time(reading, keep, time, calendar)
+    table = Table(
+        _frame(reading, time),
+        rows_read,
+        time=time,
+        calendar=calendar,
+        id=config.id,
+        series=config.series,
+        left_out=tuple(reading.left_out),
+        notes=tuple(dict.fromkeys(reading.origin.notes)),
+        header=reading.header,
+        date_columns=tuple(reading.dated),
+        labels=reading.labels,
+        styles={name: style for each in sources for name, style in each.styles.items()},
     )
+    return _hashed(with_rows_to_predict(table, config, sources) if config.predict else table)
 
 
-def _open(config: Config) -> tuple[Reading, str | None, Calendar | None]:
+def _hashed(table: Table) -> Table:
+    return replace(table, hash=content_hash(table.frame, table.asked, table.asked_extra))
+
+
+def _open(
+    config: Config, frame: pd.DataFrame | None
+) -> tuple[Reading, str | None, Calendar | None]:
     """The sources' bytes are let go when this returns."""
-    sheets = open_sheets(config)
+    sheets = open_sheets(config, frame)
     source = config.dataset[0]
     if len(sheets) > 1 or config.frequency:
         reading, time, calendar = join(config, sheets)
@@ -86,7 +85,7 @@ def _open(config: Config) -> tuple[Reading, str | None, Calendar | None]:
         config = config.model_copy(update={"time": source.rename.get(source.time, source.time)})
     needs = find_needs(config, sheets)
     dated = [] if config.time else date_columns(config, sheets[0], needs)
-    numbers = {need.name for need in needs if need.role == Role.NUMBER}
+    numbers = {need.name for need in needs if need.role in (Role.NUMBER, Role.RESPONSE)}
     dated = [name for name in dated if name not in numbers]
     offered = [Need(name, Role.TIME, ()) for name in dated if len(dated) == 1]
     reading = start_reading(config, sheets[0], [*needs, *offered])
@@ -95,91 +94,39 @@ def _open(config: Config) -> tuple[Reading, str | None, Calendar | None]:
     return reading, time_of(config), None
 
 
-def _filter(config: Config, reading: Reading) -> tuple[np.ndarray | None, list[LeftOut]]:
-    """Which rows pass `where` (None for all), and what each filter removed."""
-    keep, removed = np.ones(len(reading.rows), bool), []
+def _filter(config: Config, reading: Reading) -> np.ndarray:
+    """Which rows pass `where`."""
+    keep = np.ones(len(reading.rows), bool)
+    for text in config.compute.values() if config.where else ():
+        # A category that an expression names is no typo just because a filter removes it.
+        if any(step.kind == "text" for step in parse_expression(text).steps):
+            for name in parse_expression(text).columns:
+                with suppress(DataError):
+                    reading.column(name)
     for index, text in enumerate(config.where):
         with at_key(("where", index)):
             rule = parse_filter(text, reading.roles)
             if rule.column not in reading.used:  # a join applied it, before summing the rows
                 continue
-            fails = keep & ~passes(rule, reading.whole(rule.column), reading.origin.notes)
+            fails = keep & ~passes(rule, reading.column(rule.column), reading.origin.notes)
         if fails.any():
-            removed.append(left_out(say("data.left_out.filter", filter=text), reading.rows[fails]))
+            reason = say("data.left_out.filter", filter=text)
+            reading.left_out.append(left_out(reason, reading.rows[fails]))
             keep &= ~fails
         if not keep.any():
             raise nothing_left(reading.origin.place, text, ("where", index))
-    return (keep if removed else None), removed
+    return keep
 
 
-def _detect_time(config: Config, reading: Reading, keep: np.ndarray | None) -> str | None:
-    name, *others = reading.dated
-    several = say("data.time.several", columns=reading.dated)
-    reason = several if others else _why_not_time(config, reading, name, keep)
-    reading.origin.note(
-        say("data.time.none", reason=reason) if reason else say("data.time.found", column=name)
-    )
-    return None if reason else name
-
-
-def _why_not_time(
-    config: Config, reading: Reading, name: str, keep: np.ndarray | None
-) -> Message | None:
-    fault = None
-    try:
-        dates = reading.whole(name)
-    except DataError as error:  # which matters only if the column would be the time
-        fault, dates = error, pd.Categorical(reading.cells[name].text().to_pandas())
-    rows = _keyed(config, reading, keep, {name: dates})
-    undated = rows[name].isna()
-    if undated.mean() > MOST_UNDATED:
-        return say("data.time.often_blank", column=name)
-    if name in (config.by, config.series) or repeated(rows[~undated]).any():
-        return say("data.time.repeats", column=name)
-    if fault:
-        mend = "" if name in reading.used else "; or set `time: none` to ignore this column"
-        raise DataError(fault.message + mend)
-    return None
-
-
-def _extra_rows(
-    config: Config, reading: Reading, time: str, calendar: Calendar, keep: np.ndarray | None
-) -> np.ndarray:
-    """Strays that alone give a series two rows in a period, as today's quote does after the
-    firsts of months. With them, no row would have one row before it."""
-    rows = _keyed(config, reading, keep, {time: reading.whole(time)})
-    stray = rows[time].isin(calendar.strays).to_numpy()
-    rows[time] = calendar.periods(rows[time])
-    extra = np.zeros(len(reading.rows), bool)
-    if not repeated(rows[~stray]).any():
-        extra[rows.index[stray & repeated(rows)]] = True
-    return extra
-
-
-def _keyed(
-    config: Config, reading: Reading, keep: np.ndarray | None, columns: dict[str, Values]
-) -> pd.DataFrame:
-    """The kept rows of `columns`, beside the keys that tell one series from another."""
-    keys = {key: reading.whole(key) for key in (config.by, config.series) if key}
-    rows = pd.DataFrame(columns | keys, copy=False)
-    return rows if keep is None else rows[keep]
-
-
-def _frame(
-    config: Config, reading: Reading, time: str | None, keep: np.ndarray | None
-) -> pd.DataFrame:
-    rows = reading.rows if keep is None else reading.rows[keep]
+def _frame(reading: Reading, time: str | None) -> pd.DataFrame:
+    names = list(dict.fromkeys(filter(None, [time, *reading.used])))
+    for name in names:
+        reading.column(name)
+    rows, order = reading.rows, put_in_order(reading, time) if time else None
     columns = {}
-    for name in dict.fromkeys(filter(None, [time, *reading.used])):
-        columns[name] = without_unused(reading.kept(name, keep))
-        reading.typed.pop(name, None)
+    for name in names:  # one at a time, so that there is never a second copy of the table
+        values = reading.typed.pop(name)
+        columns[name] = without_unused(values if order is None else values[order])
+        del values
         pa.default_memory_pool().release_unused()
-    if time and not (columns[time][1:] > columns[time][:-1]).all():
-        # Ties are put in order of their series, so that the order of the file does not matter.
-        ties = [pd.factorize(columns[config.series], sort=True)[0]] if config.series else []
-        order = np.lexsort([*ties, columns[time]])
-        if (np.diff(order) != 1).any():
-            rows = rows[order]
-            for name in columns:
-                columns[name] = columns[name][order]
-    return pd.DataFrame(columns, rows, copy=False)
+    return pd.DataFrame(columns, rows if order is None else rows[order], copy=False)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 
+from pipeline.config.expressions import parse_expression
 from pipeline.config.filters import parse_filter
 from pipeline.config.model_keys import ModelKeys
 from pipeline.config.schema import Config
@@ -18,8 +19,9 @@ class Role(IntEnum):
 
     LABEL = 1  # id, by, cluster: any text will do
     VALUE = 2  # a number, a date or a category, as its cells show
-    TIME = 3
-    NUMBER = 4
+    RESPONSE = 3  # a number, or a category if its cells are words
+    TIME = 4
+    NUMBER = 5
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,9 @@ def needs_of(config: Config, header: Header) -> list[Need]:
     if time := time_of(config):
         needs.append(Need(time, Role.TIME, ("time",)))
     needs += [Need(n, Role.LABEL, (k,)) for k, n in (("id", config.id), ("by", config.by)) if n]
+    for name, text in config.compute.items():
+        inputs = parse_expression(text).columns
+        needs += [Need(each, Role.VALUE, ("compute", name)) for each in (*inputs, name)]
     for index, text in enumerate(config.where):
         with at_key(("where", index)):
             rule = parse_filter(text, header)
@@ -77,22 +82,33 @@ def needs_of(config: Config, header: Header) -> list[Need]:
     return needs
 
 
+def roles_of(needs: Iterable[Need]) -> dict[str, Role]:
+    roles: dict[str, Role] = {}
+    for need in needs:
+        roles[need.name] = max(need.role, roles.get(need.name, need.role))
+    return roles
+
+
 def share_named(config: Config, header: Header) -> float:
     """The share of the config's columns that a row names: the header is the row with most."""
     try:
-        names = [need.name for need in needs_of(config, header)]
+        names = [need.name for need in needs_of(config, Header([*header.names, *config.compute]))]
     except ConfigError:  # a faulty term is reported once the header is known
         names = [config.response, *config.predictors]
     names += [source.time for source in config.dataset if source.time]
     renamed = {new: old for source in config.dataset for old, new in source.rename.items()}
-    found = [name in header or renamed.get(name, name) in header for name in names]
-    return sum(found) / len(found)
+    found = [
+        name in header or renamed.get(name, name) in header
+        for name in names
+        if name not in config.compute
+    ]
+    return sum(found) / max(len(found), 1)
 
 
 def _model_needs(model: ModelKeys, header: Header, key: Key) -> Iterator[Need]:
     terms: list[tuple[str, Role, Key]] = []
     if model.response or not key:
-        terms.append((model.response, Role.NUMBER, (*key, "response")))
+        terms.append((model.response, Role.RESPONSE, (*key, "response")))
     for field, texts in (("predictors", model.predictors), ("variance", model.variance)):
         terms += [(text, Role.VALUE, (*key, field, index)) for index, text in enumerate(texts)]
     for text, role, place in terms:
@@ -107,5 +123,6 @@ def _model_needs(model: ModelKeys, header: Header, key: Key) -> Iterator[Need]:
 def _term_needs(term: Term, role: Role, key: Key) -> Iterator[Need]:
     if term.function == "column":
         yield Need(term.name, role, key)
+    keeps_kind = term.function == "product" and role == Role.VALUE
     for part in term.parts:
-        yield from _term_needs(part, role if term.function == "product" else Role.NUMBER, key)
+        yield from _term_needs(part, role if keeps_kind else Role.NUMBER, key)

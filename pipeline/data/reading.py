@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from pipeline.config.expressions import parse_expression
 from pipeline.config.schema import Config
 from pipeline.data.cells import Cells, Origin, shortened
+from pipeline.data.compute import computed
 from pipeline.data.io.extract import extract
 from pipeline.data.io.sheet import Sheet
-from pipeline.data.io.sources import open_source
-from pipeline.data.needs import Header, Need, Role, needs_of, share_named
+from pipeline.data.io.sources import open_frame, open_source
+from pipeline.data.needs import Header, Need, Role, needs_of, roles_of, share_named
 from pipeline.data.parsing.kinds import Values, holds_dates, read_column
 from pipeline.data.parsing.period_numbers import refuse_weeks_typed_as_months
+from pipeline.data.table import left_out
 from pipeline.errors import ConfigError, suggestion
 from pipeline.formatting import listed
+from pipeline.results import LeftOut
+from pipeline.results.messages import Message
 
 
 @dataclass
@@ -33,32 +39,48 @@ class Reading:
     dated: list[str] = field(default_factory=list)  # the columns that could be the time
     cells: dict[str, Cells] = field(default_factory=dict)
     typed: dict[str, Values] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
     joined: list[Origin] = field(default_factory=list)  # the sources, if it is made by a join
+    left_out: list[LeftOut] = field(default_factory=list)
 
-    def whole(self, name: str) -> Values:
+    def column(self, name: str) -> Values:
         if name not in self.typed:
-            self.typed[name] = self._read(self.cells[name])
-            del self.cells[name]
+            self.typed[name] = self._read(name)
+            self.cells.pop(name, None)
+            pa.default_memory_pool().release_unused()
         return self.typed[name]
 
-    def kept(self, name: str, keep: np.ndarray | None) -> Values:
-        if keep is None:
-            return self.whole(name)
-        if name in self.typed:
-            return self.typed[name][keep]
-        return self._read(self.cells.pop(name).only(keep))
+    def narrow(self, keep: np.ndarray) -> None:
+        if keep.all():
+            return
+        self.rows = self.rows[keep]
+        for name, cells in self.cells.items():
+            self.cells[name] = replace(cells, values=cells.values.filter(keep), rows=self.rows)
+            pa.default_memory_pool().release_unused()
+        for name, values in self.typed.items():
+            self.typed[name] = values[keep]
+            pa.default_memory_pool().release_unused()
 
-    def _read(self, cells: Cells) -> Values:
-        name = cells.name
-        values = read_column(
-            cells, self.roles[name], self.config.column(name), name == self.config.id
-        )
+    def leave_out(self, reason: Message, unwanted: np.ndarray) -> None:
+        if unwanted.any():
+            self.left_out.append(left_out(reason, self.rows[unwanted]))
+            self.narrow(~unwanted)
+
+    def _read(self, name: str) -> Values:
+        config = self.config
+        if name in config.compute:
+            cells = computed(name, config.compute[name], self.column, self.rows, self.origin)
+        else:
+            cells = self.cells[name]
+        values = read_column(cells, self.roles[name], config.column(name), name == config.id)
         if cells.style.week_start is not None:
-            refuse_weeks_typed_as_months(self.config, name)
+            refuse_weeks_typed_as_months(config, name)
         return values
 
 
-def open_sheets(config: Config) -> list[Sheet]:
+def open_sheets(config: Config, frame: pd.DataFrame | None) -> list[Sheet]:
+    if frame is not None:
+        return [open_frame(frame, config.dataset[0], ("dataset", 0))]
     matcher = partial(share_named, config)
     return [
         open_source(source, ("dataset", index), config.folder, matcher)
@@ -66,17 +88,22 @@ def open_sheets(config: Config) -> list[Sheet]:
     ]
 
 
-def find_needs(config: Config, sheets: list[Sheet], joined_time: str | None = None) -> list[Need]:
-    """What the config asks for; an error for any name that no source has."""
-    header = Header([*(name for sheet in sheets for name in sheet.names), joined_time or ""])
+def find_needs(config: Config, sheets: list[Sheet], time: str | None = None) -> list[Need]:
+    """What the config asks for; an error for any name that no source has. `time` is the name of
+    one that is made, by a join or from parts."""
+    names = [name for sheet in sheets for name in sheet.names]
+    _check_computed(config, [*names, time or ""])
+    header = Header([*names, time or "", *config.compute])
     needs = needs_of(config, header)
     described = [Need(name, Role.LABEL, ("columns", name)) for name in config.columns]
     spellings: dict[int, str] = {}
     for need in (*needs, *described):
         if need.name not in header:
-            raise no_column(need, sheets)
-        first = spellings.setdefault(header.places(need.name)[0], need.name)
-        if first != need.name and need.key[0] != "where":
+            raise no_column(need, sheets, config.compute)
+        place = header.places(need.name)[0]
+        is_computed = header.names[place] in config.compute
+        first = spellings.setdefault(place, header.names[place] if is_computed else need.name)
+        if first != need.name and (is_computed or need.key[0] != "where"):
             raise ConfigError(
                 f"`{need.name}` is spelt `{first}` elsewhere in the config; use one spelling",
                 need.key,
@@ -84,14 +111,28 @@ def find_needs(config: Config, sheets: list[Sheet], joined_time: str | None = No
     return needs
 
 
-def no_column(need: Need, sheets: list[Sheet]) -> ConfigError:
-    names = [name for sheet in sheets for name in sheet.names if name]
+def _check_computed(config: Config, names: list[str]) -> None:
+    pending = set(config.compute)
+    for name, text in config.compute.items():
+        key = ("compute", name)
+        if name in names:
+            raise ConfigError(f"the data has a column `{name}` already; choose another name", key)
+        if early := [each for each in parse_expression(text).columns if each in pending]:
+            raise ConfigError(f"`{early[0]}` is used before it is computed; move it up", key)
+        pending.remove(name)
+
+
+def no_column(need: Need, sheets: list[Sheet], more: Iterable[str] = ()) -> ConfigError:
+    names = [*(name for sheet in sheets for name in sheet.names if name), *more]
     known = listed((f"`{shortened(name)}`" for name in dict.fromkeys(names)), most=12)
     places = " or ".join(sheet.origin.place for sheet in sheets)
     hint = suggestion(need.name, names) or f"; the columns are {known}"
-    parts, header = [part.strip() for part in re.split(r"[,+]", need.name)], Header(names)
-    if "predictors" in need.key and all(part in header for part in parts):
+    header = Header(names)
+    parts = [part.strip() for part in re.split(r"[,+]", need.name)]
+    if need.key[-1] != "response" and all(part in header for part in parts):
         hint = f"; write a list: [{', '.join(parts)}]"
+    elif sum(part.strip() in header for part in re.split(r"[-+*/^]", need.name)) > 1:
+        hint = "; work it out under `compute`, and use the name that it has there"
     return ConfigError(f"no column `{need.name}`{hint} (in {places})", need.key)
 
 
@@ -110,16 +151,17 @@ def date_columns(config: Config, sheet: Sheet, needs: Iterable[Need]) -> list[st
 
 
 def start_reading(config: Config, sheet: Sheet, needs: Iterable[Need]) -> Reading:
-    roles: dict[str, Role] = {}
-    for need in needs:
-        roles[need.name] = max(need.role, roles.get(need.name, need.role))
+    roles = roles_of(needs)
+    names = [name for name in roles if name not in config.compute]
     numeric = [
         name
-        for name, role in roles.items()
-        if role > Role.LABEL
+        for name in names
+        if roles[name] > Role.LABEL
         and config.column(name).type in (None, "number")
         and not (config.column(name).format or config.column(name).reference)
     ]
-    cells = extract(sheet, roles, numeric)
-    rows = next(iter(cells.values())).rows
-    return Reading(config, sheet.origin, rows, roles, tuple(sheet.names), cells=cells)
+    cells = extract(sheet, names, numeric)
+    first = next(iter(cells.values()))
+    labels = {name: each.legend.label for name, each in cells.items() if each.legend.label}
+    header = tuple(sheet.names)
+    return Reading(config, first.origin, first.rows, roles, header, cells=cells, labels=labels)

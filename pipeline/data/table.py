@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pipeline.config.schema import Config
+from pipeline.data.cells import Style
 from pipeline.data.time.calendar import Calendar, infer_calendar, number_labels
 from pipeline.errors import DataError
 from pipeline.formatting import counted
@@ -45,6 +46,10 @@ class Table:
     asked: pd.DataFrame | None = None
     header: tuple[str, ...] = ()  # every column name of the source, used or not
     date_columns: tuple[str, ...] = ()  # those that could be the time, where the config names none
+    # The other columns of a `predict` file or frame, as text, with the index of `asked`.
+    asked_extra: pd.DataFrame | None = None
+    labels: dict[str, str] = field(default_factory=dict)  # those that the source gives its columns
+    styles: dict[str, Style] = field(default_factory=dict)  # how each column was written
 
     @cached_property
     def ids(self) -> pd.Series:
@@ -130,6 +135,8 @@ def content_hash(*frames: pd.DataFrame | None) -> str:
     for frame in (frame for frame in frames if frame is not None):
         digest.update(np.ascontiguousarray(frame.index, np.int64).data)
         for name, column in frame.items():
+            if column.dtype == "str":
+                column = column.astype("category")
             names = column.cat.categories.tolist() if column.dtype == "category" else None
             digest.update(json.dumps([name, column.dtype.kind, names]).encode())
             values = (column if names is None else column.cat.codes).to_numpy()

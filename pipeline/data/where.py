@@ -1,5 +1,7 @@
 """Apply the config's `where` filters to typed columns."""
 
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from pipeline.data.parsing.kinds import Values
 from pipeline.errors import ConfigError, DataError, Key
 from pipeline.results.messages import Message, say
 
+Span = tuple[np.generic, np.generic]
 NEGATIONS = ("!=", "not in", "is not missing")
 
 
@@ -20,21 +23,20 @@ def passes(rule: Filter, values: Values, notes: list[Message]) -> np.ndarray:
     elif isinstance(values, pd.Categorical):
         found = _among(rule, values, notes)
     else:
-        spans = [_span(text, rule.column, values) for text in rule.values]
-        start, end = spans[0]
-        match rule.operator:
-            case "<":
-                return values < start
-            case "<=":
-                return values < end
-            case ">":
-                return values >= end
-            case ">=":
-                return values >= start
-        found = np.zeros(len(values), bool)
-        for start, end in spans:
-            found |= (values >= start) & (values < end)
+        spans = [span_of(text, rule.column, values) for text in rule.values]
+        if rule.operator[0] in "<>":
+            return compared(values, rule.operator, spans[0])
+        found = reduce(np.logical_or, (compared(values, "==", span) for span in spans))
     return ~found if rule.operator in NEGATIONS else found
+
+
+def compared(values: np.ndarray, operator: str, span: Span) -> np.ndarray:
+    start, end = span
+    if operator[0] == "<":
+        return values < (end if operator == "<=" else start)
+    if operator[0] == ">":
+        return values >= (start if operator == ">=" else end)
+    return ((values >= start) & (values < end)) == (operator == "==")
 
 
 def nothing_left(place: str, text: str, key: Key) -> DataError:
@@ -54,7 +56,7 @@ def _among(rule: Filter, values: pd.Categorical, notes: list[Message]) -> np.nda
     return values.isin([name for name in found if name is not None])
 
 
-def _span(text: str, name: str, values: np.ndarray) -> tuple[np.generic, np.generic]:
+def span_of(text: str, name: str, values: np.ndarray) -> Span:
     """From a value up to the next, so that `date <= 2018` takes in all of 2018."""
     if values.dtype.kind == "M":
         start, end = typed_span(text)

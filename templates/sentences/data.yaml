@@ -1,6 +1,7 @@
 # Why rows were left out. Each completes "490 rows ...".
 data.left_out.blank: with no value for {{ column }}
 data.left_out.filter: outside the filter “{{ filter }}”
+data.left_out.copy: repeating an earlier row, with the same {{ column }}
 data.left_out.off_rhythm: dated off the usual rhythm, in a {{ period }} that has a row already
 
 # How the table was found.
@@ -38,11 +39,12 @@ data.asked: "Rows to predict: {{ note }}"
 data.as_fractions: "{{ column }} was then divided by 100, since the data holds fractions."
 
 # Time, filters and groups.
-data.time.found: The rows were put in order of {{ column }}, the only column of dates.
+data.time.found: The rows were put in order of {{ column }}.
 data.time.none: The rows were not treated as a series in time, since {{ reason }}. If they are one, set “time” in the config.
-data.time.several: several columns hold dates ({{ columns|listed }})
-data.time.often_blank: "{{ column }} is often blank"
-data.time.repeats: dates repeat in {{ column }}
+data.time.several: several columns hold dates
+data.time.often_blank: their dates are often blank
+data.time.repeats: their dates repeat
+data.not_computable: "{{ column }} is blank in {{ count|counted('row') }} where it has no answer, as after a division by zero or the log of zero."
 data.filter_unused: No row has “{{ value }}” for {{ column }}, so none was left out for it.
 data.before_grouping: Before grouping, left out {{ count|counted('row') }} {{ reason }}.
 data.no_group: No group has the {{ count|counted('row') }} with no value for {{ column }}.

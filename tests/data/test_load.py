@@ -155,7 +155,8 @@ def test_the_only_date_column_is_the_time_unless_it_repeats(read, keys, time):
 def test_two_date_columns_are_not_chosen_between(read):
     table = read("sent,paid,x,y\n2020-01-01,2020-02-01,1,2\n2020-01-02,2020-02-02,2,3\n")
     assert table.time is None
-    assert noted(table, "sent and paid")
+    assert noted(table, "several columns hold dates")
+    assert "paid" not in repr(table.notes)
 
 
 def test_shuffled_rows_come_out_in_one_order(read):
@@ -269,3 +270,32 @@ def test_utc_midnights_is_never_ignored(read):
         read(text, {"utc_midnights": True})
     table = read(text, {"utc_midnights": True}, frequency="month")
     assert table.ids.tolist() == ["2020-01", "2020-02"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "keys", "levels"),
+    [
+        (["Yes", "No", "yes", "Yes", ""], {}, ["No", "Yes"]),
+        (["TRUE", "FALSE", "TRUE"], {}, ["false", "true"]),
+        (["won", "lost", "drawn"], {"reference": "lost"}, ["lost", "drawn", "won"]),
+        (["Yes", "Yes"], {}, ["Yes"]),
+        (["1", "2", "1"], {"reference": "2"}, ["2", "1"]),
+    ],
+)
+def test_a_response_of_words_is_a_category(read, cells, keys, levels):
+    table = read(with_x(cells), response="x", predictors=["y"], columns={"x": keys})
+    assert table.frame["x"].cat.categories.tolist() == levels
+
+
+@pytest.mark.parametrize(
+    ("cells", "response"),
+    [
+        (["0", "1", "1", "yes"], "x"),
+        (["Yes", "No"], "log(x)"),
+        ([f"{n} kg" for n in range(30)], "x"),
+        (["2020-01-01", "2020-01-02"], "x"),
+    ],
+)
+def test_any_other_response_must_be_numbers(read, cells, response):
+    with pytest.raises(DataError, match="is not a number"):
+        read(with_x(cells), response=response, predictors=["y"])

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.data.cells import Cells, as_text, cell_text, fold, is_text, shortened
+from pipeline.data.cells import Cells, Legend, as_text, cell_text, fold, is_text, shortened
 from pipeline.data.io.sheet import Sheet
 from pipeline.data.needs import Header
 from pipeline.data.parsing.numbers import read_numbers
@@ -35,19 +35,23 @@ def extract(sheet: Sheet, names: Iterable[str], numeric: Collection[str] = ()) -
     as_written = {place for name, place in places.items() if name not in numeric}
     wanted = list(dict.fromkeys(places.values()))
     columns = dict(zip(wanted, sheet.read(wanted, set(wanted) - as_written), strict=True))
-    labelled = may_have_totals(sheet)
+    labelled = sheet.has_totals and may_have_totals(sheet)
     blank = _blank(columns.values())
     if labelled or blank.any():  # only now do the other columns matter
         others = [place for place, name in enumerate(sheet.names) if place not in columns and name]
         others += [0] if 0 not in columns and 0 not in others else []
         columns |= dict(zip(others, sheet.read(others, ()) if others else [], strict=True))
         blank = _blank(columns.values())
+    blank &= not sheet.counts_blank_rows
     if blank.any():
         columns = {place: column.filter(~blank) for place, column in columns.items()}
     rows = pd.RangeIndex(1, len(blank) - int(blank.sum()) + 1)
     if rows.empty:
         raise sheet.origin.fault("it has a header but no data rows; check that the export finished")
-    cells = {at: Cells(sheet.names[at], col, rows, sheet.origin) for at, col in columns.items()}
+    cells = {
+        at: Cells(sheet.names[at], column, rows, sheet.origin, sheet.legends.get(at, Legend()))
+        for at, column in columns.items()
+    }
     if labelled:
         cells = without_totals(cells)
     return {name: replace(cells[place], name=name) for name, place in places.items()}

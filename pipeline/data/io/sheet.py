@@ -1,12 +1,12 @@
 """What every format's reader returns: named columns that are read only when asked for."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
 
-from pipeline.data.cells import SAMPLE_ROWS, Origin
+from pipeline.data.cells import SAMPLE_ROWS, Legend, Origin
 from pipeline.data.needs import Header
 
 MAX_ROWS = 50_000_000
@@ -26,6 +26,9 @@ class Sheet:
     # The columns at some places. Those at the second set of places may be parsed as numbers
     # on the way, where that is quicker.
     read: Callable[[Sequence[int], Collection[int]], list[pa.ChunkedArray]]
+    legends: dict[int, Legend] = field(default_factory=dict)  # by place
+    counts_blank_rows: bool = False
+    has_totals: bool = True  # false if every row is known to be data
 
 
 def in_memory(origin: Origin, names: list[str], columns: list[pa.ChunkedArray]) -> Sheet:

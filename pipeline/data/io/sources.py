@@ -5,11 +5,14 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
+
 from pipeline.config.data_keys import Source
 from pipeline.config.environment import expand, without_credentials
 from pipeline.config.paths import is_url, local_path
 from pipeline.data.cells import Origin, as_text, is_text
 from pipeline.data.io.delimited import read_delimited
+from pipeline.data.io.frames import read_frame
 from pipeline.data.io.json_tables import read_json
 from pipeline.data.io.packing import MAX_FILE_BYTES, ZIP, as_utf8, size_text, unpacked
 from pipeline.data.io.sheet import Matcher, Sheet
@@ -40,6 +43,15 @@ def open_source(source: Source, key: Key, folder: Path, matcher: Matcher) -> She
     else:
         origin = Origin(without_credentials(source.path or ""), source, key)
         sheet = _read(_content(origin, folder), origin, matcher)
+    return _prepared(sheet)
+
+
+def open_frame(frame: pd.DataFrame, source: Source, key: Key) -> Sheet:
+    """The frame stands in for the source's file. Its other keys, such as `na`, still hold."""
+    return _prepared(read_frame(frame, Origin("the DataFrame", source, key)))
+
+
+def _prepared(sheet: Sheet) -> Sheet:
     sample = sheet.sample
 
     @cache

@@ -12,6 +12,7 @@ from pipeline.data.cells import (
     ALWAYS_MISSING,
     EXACT_POINT,
     Cells,
+    as_text,
     encoded,
     is_date,
     quoted,
@@ -29,7 +30,13 @@ MOST_SUGGESTED = 10_000  # comparing spellings with more categories than this ta
 
 
 def read_categories(cells: Cells, keep_case: bool = False) -> pd.Categorical:
-    """In sorted order, whatever the order of the rows."""
+    """In the source's own order if it has one; else sorted, whatever the order of the rows."""
+    if has_levels(cells):
+        codes, names = pd.factorize(pd.Index(cells.legend.levels.values(), dtype="str"))
+        places = _level_places(cells).fill_null(-1).to_numpy()
+        values = pd.Categorical.from_codes(np.append(codes, -1)[places], names)
+        values[pc.equal(cells.text(), "").to_numpy(False)] = None
+        return values.remove_categories(names.intersection([*cells.origin.source.na]))
     codes, written = encoded(_text(cells))
     names = _tidied(written)
     keys = pc.utf8_lower(names)
@@ -54,6 +61,18 @@ def read_categories(cells: Cells, keep_case: bool = False) -> pd.Categorical:
         cells.note("data.na_is_a_name")
     places = pc.index_in(keys, pa.array(chosen["key"], keys.type)).fill_null(-1).to_numpy()
     return pd.Categorical.from_codes(places[codes], pd.Index(chosen["name"].array, dtype="str"))
+
+
+def has_levels(cells: Cells) -> bool:
+    """Whether the source names every value. A scale with only its ends named is of numbers."""
+    if not cells.legend.levels:
+        return False
+    return _all(pc.equal(cells.text().filter(_level_places(cells).is_null()), ""))
+
+
+def _level_places(cells: Cells) -> pa.Array:
+    known = as_text(pa.chunked_array([pa.array(cells.legend.levels)]))
+    return pc.index_in(as_text(cells.values), known)
 
 
 def find_category(text: str, categories: pd.Index) -> str | None:

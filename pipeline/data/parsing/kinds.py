@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.config.data_keys import ColumnKeys
-from pipeline.data.cells import Cells, as_text, fold, is_date, is_duration, is_number
+from pipeline.data.cells import Cells, as_text, fold, is_date, is_duration, is_number, is_text
 from pipeline.data.needs import Role
-from pipeline.data.parsing.categories import read_categories, with_reference
+from pipeline.data.parsing.categories import has_levels, read_categories, with_reference
 from pipeline.data.parsing.dates import from_digits, from_serials, look_like_dates, read_dates
 from pipeline.data.parsing.durations import look_like_durations, read_amounts
 from pipeline.data.parsing.numbers import plain_digits, read_numbers, shapes_in
@@ -28,7 +28,8 @@ MOST_CLASSES = 20
 
 
 def read_column(cells: Cells, role: Role, column: ColumnKeys, is_id: bool = False) -> Values:
-    if column.type == "category" or (column.reference is not None and not column.type):
+    named = role < Role.TIME and not column.format and has_levels(cells)
+    if column.type == "category" or (not column.type and (named or column.reference is not None)):
         if role >= Role.TIME:
             raise cells.origin.fault(
                 f"`{cells.name}` is used where a number or date is needed, but `columns` makes "
@@ -40,6 +41,8 @@ def read_column(cells: Cells, role: Role, column: ColumnKeys, is_id: bool = Fals
         return with_reference(values, cells.name, column.reference)
     if column.type == "number" or role == Role.NUMBER:
         return _within_bounds(cells, column)
+    if role == Role.RESPONSE:
+        return read_categories(cells) if _holds_words(cells) else _within_bounds(cells, column)
     if column.type == "date" or column.format:
         return read_as_dates(cells, column.format)
     if is_date(cells.values):
@@ -79,6 +82,14 @@ def holds_dates(sample: Cells, column: ColumnKeys) -> bool:
         with suppress(DataError):
             return _as_time(sample.unnoted()).dtype != float
     return False
+
+
+def _holds_words(cells: Cells) -> bool:
+    if not is_text(cells.values):
+        return False
+    sample = _spread(cells)
+    figures = _look_like_numbers(sample, measurements=True) or look_like_durations(sample)
+    return not (figures or look_like_dates(sample.to_pylist()))
 
 
 def _spread(cells: Cells) -> pa.Array:

@@ -98,7 +98,7 @@ def is_log(part: Part) -> bool:
     """Whether the rows are events, of which a day may have any number."""
     if part.origin.source.events is not None:
         return part.origin.source.events
-    return part.shares_times and not _is_series(
+    return part.shares_times and not is_series(
         pd.concat([part.frame[part.keys], part.skipped]), part.calendar
     )
 
@@ -120,7 +120,7 @@ def refuse_copies(part: Part, of_events: bool) -> None:
         )
 
 
-def _is_series(keyed: pd.DataFrame, calendar: Calendar) -> bool:
+def is_series(keyed: pd.DataFrame, calendar: Calendar) -> bool:
     """Whether most times have one row, and the next time is one step on. Events that come at
     random manage that at most 37% of the time, whatever their rate."""
     time, *keys = keyed.columns
@@ -135,7 +135,7 @@ def _were_appended(part: Part, rows: pd.DataFrame, copies: pd.Series) -> bool:
     values = once.drop(columns=part.keys)
     return (
         part.origin.source.aggregate == "sum"
-        and _is_series(once[part.keys], part.calendar)
+        and is_series(once[part.keys], part.calendar)
         and _is_like_row_above(values).mean() < 0.5  # a log of one fixed fee is no series
         and _is_like_row_above(rows)[copies].mean() < 0.5
     )

@@ -6,7 +6,7 @@ import pandas as pd
 from pipeline.config.schema import Config
 from pipeline.data.cells import Origin
 from pipeline.data.io.sheet import Sheet
-from pipeline.data.needs import Header, Need, Role, time_of
+from pipeline.data.needs import Header, Need, Role, roles_of, time_of
 from pipeline.data.reading import Reading, date_columns, find_needs, no_column
 from pipeline.data.time.calendar import Calendar, infer_calendar
 from pipeline.data.time.coverage import is_log, partly_covered, refuse_copies
@@ -23,7 +23,7 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
     time = time_of(config) or times[0]
     needs = find_needs(config, sheets, time)
     keys = [name for name in dict.fromkeys([config.by, config.series]) if name and name != time]
-    _refuse_shared_names([n for n in needs if n.name not in (time, *keys)], sheets)
+    _refuse_shared_names([n for n in needs if n.name not in (time, *keys, *config.compute)], sheets)
     parts = [
         read_part(config, sheet, own, [time, *keys], needs)
         for sheet, own in zip(sheets, times, strict=True)
@@ -55,10 +55,11 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
         config,
         Origin(listed(part.name for part in parts), notes=notes),
         pd.RangeIndex(1, len(joined) + 1),
-        {need.name: need.role for need in needs} | {time: Role.TIME},
+        roles_of(needs) | {time: Role.TIME},
         tuple(name for sheet in sheets for name in sheet.names),
-        used=[need.name for need in needs if need.name in joined],
+        used=[need.name for need in needs if need.name in (*joined, *config.compute)],
         typed={name: joined[name].values for name in joined},
+        labels={name: label for part in parts for name, label in part.labels.items()},
         joined=[sheet.origin for sheet in sheets],
     )
     return reading, time, calendar

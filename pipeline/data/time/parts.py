@@ -42,6 +42,7 @@ class Part:
     shares_times: bool  # some rows had the same keys, before any filter
     spent: list[str]  # columns that only filters needed
     skipped: pd.DataFrame  # the keys of times that a filter, such as `holiday == 0`, took out whole
+    labels: dict[str, str]
 
     @property
     def times(self) -> pd.Series:
@@ -61,18 +62,19 @@ def read_part(
     config: Config, sheet: Sheet, own_time: str, keys: list[str], needs: list[Need]
 ) -> Part:
     header, origin, time = Header(sheet.names), sheet.origin, keys[0]
-    own = [need for need in needs if need.name in header and need.name != time]
+    own = [n for n in needs if n.name in header and n.name not in (time, *config.compute)]
     reading = start_reading(config, sheet, [*own, Need(own_time, Role.TIME, origin.key)])
     times, in_years = _read_times(reading, own_time)
     if own_time != time and not in_years:
         reading.typed[own_time] = times.to_numpy()
-    keyed = pd.DataFrame({time: times} | {k: reading.whole(k) for k in keys[1:] if k in header})
+    keyed = pd.DataFrame({time: times} | {k: reading.column(k) for k in keys[1:] if k in header})
     dated = times.notna().to_numpy()
     shares_times = bool(keyed[dated].duplicated().any())
     spent = _only_in_filters(own) if origin.source.aggregate or shares_times else []
     keep, covered = _filter(reading, own, spent, keyed)
-    columns = {name: reading.kept(name, keep) for name in dict.fromkeys(n.name for n in own)}
-    frame = pd.DataFrame(columns | {time: times.to_numpy()[keep]}, reading.rows[keep])
+    reading.narrow(keep)
+    columns = {name: reading.column(name) for name in dict.fromkeys(n.name for n in own)}
+    frame = pd.DataFrame(columns | {time: times.to_numpy()[keep]}, reading.rows)
     return Part(
         re.split(r"[/\\]", origin.place.partition("?")[0])[-1],
         origin,
@@ -84,13 +86,14 @@ def read_part(
         shares_times,
         spent,
         keyed[covered & ~keep],
+        reading.labels,
     )
 
 
 def _read_times(reading: Reading, name: str) -> tuple[pd.Series, bool]:
     """The times as dates, and whether they were written as years."""
     origin, in_utc = reading.origin, written_in_utc(reading.cells[name])
-    times = pd.Series(reading.whole(name))
+    times = pd.Series(reading.column(name))
     if in_years := times.dtype == float:
         if not (times.dropna().between(*YEARS) & (times.dropna() % 1 == 0)).all():
             raise origin.fault(
@@ -124,7 +127,7 @@ def _filter(
     """
     keep = covered = keyed.iloc[:, 0].notna().to_numpy()
     for need in (need for need in needs if need.key[0] == "where"):
-        values, text = reading.whole(need.name), reading.config.where[int(need.key[1])]
+        values, text = reading.column(need.name), reading.config.where[int(need.key[1])]
         if need.name not in spent and not isinstance(values, pd.Categorical):
             continue
         with at_key(need.key):
