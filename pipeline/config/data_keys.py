@@ -27,12 +27,19 @@ def as_questions(value: Any) -> Any:
     return [{name: "" if cell is None else cell for name, cell in row.items()} for row in rows]
 
 
-def as_one_column(value: Any) -> Any:
-    if isinstance(value, list) and len(value) > 1:
+def as_time(value: Any) -> Any:
+    parts = as_list(value)
+    if not 0 < len(parts) <= 3 or any(isinstance(part, list | dict) for part in parts):
         raise ValueError(
-            "must be one column, and cannot combine several; add a column of whole dates, such as "
-            "2020-03, to the file or the query, and name that"
+            "must be a column, or the parts of a date: the year, then the quarter, month or week, "
+            "then the day"
         )
+    return parts if len(parts) > 1 else parts[0]
+
+
+def as_unpivot(value: Any) -> Any:
+    if isinstance(value, dict) and set(value) - set(Unpivot.model_fields):
+        raise ValueError("takes only the keys `keep`, `names` and `values`")
     return value
 
 
@@ -50,11 +57,23 @@ def few_enough(expressions: dict[str, str]) -> dict[str, str]:
 Expressions = Annotated[
     dict[str, Annotated[str, AfterValidator(checked_expression)]], AfterValidator(few_enough)
 ]
-OneColumn = Annotated[str | None, BeforeValidator(as_one_column)]
+Time = Annotated[str | tuple[str, ...] | None, BeforeValidator(as_time)]
+
+
+class Unpivot(Keys):
+    keep: Texts = key((), "The columns that stay as they are.")
+    names: str = key("name", "The new column for the names of the others.")
+    values: str = key("value", "The new column for their cells.")
+
+    @model_validator(mode="after")
+    def _distinct_names(self) -> Self:
+        if len({*self.keep, self.names, self.values}) < len(self.keep) + 2:
+            raise ValueError("names a column twice; give `names` and `values` new names")
+        return self
 
 
 class Source(Keys):
-    path: str | None = key(None, "A file, relative to the config, or an http(s) URL.")
+    path: str | None = key(None, "A file, a folder or a pattern of files, or an http(s) URL.")
     database: str | None = key(None, "An SQLAlchemy URL. ${NAME} reads the environment.")
     query: str | None = key(None, "The SQL query, run read-only.")
     sheet: str | None = key(None, "The sheet of a workbook, or the list in a JSON file.")
@@ -63,11 +82,20 @@ class Source(Keys):
     decimal: Literal[".", ","] | None = key(None, "The decimal mark.")
     na: Texts = key((), "More marks that mean a missing value.")
     rename: dict[str, str] = key({}, "New names for columns, as old: new.")
-    time: OneColumn = key(None, "This source's time column, for a join.")
+    unpivot: Annotated[Unpivot | None, BeforeValidator(as_unpivot)] = key(
+        None, "Turn the columns of a wide table into rows."
+    )
+    time: Time = key(None, "This source's time column, for a join.")
     aggregate: Literal["mean", "sum", "last"] | None = key(None, "How finer rows are combined.")
     dated: Literal["start", "end", "within"] | None = key(None, "Where in its period a date lies.")
     events: bool | None = key(None, "true if identical rows and empty days are real.")
     utc_midnights: bool | None = key(None, "true if its times are local midnights written in UTC.")
+
+    @property
+    def renamed_time(self) -> str | tuple[str, ...] | None:
+        if isinstance(self.time, tuple):
+            return tuple(self.rename.get(part, part) for part in self.time)
+        return self.time and self.rename.get(self.time, self.time)
 
     @model_validator(mode="after")
     def _file_or_database(self) -> Self:
@@ -84,6 +112,8 @@ class ColumnKeys(Keys):
     type: Literal["number", "category", "date"] | None = key(None, "How to read the column.")
     format: str | None = key(None, "The format of its dates, such as %d/%m/%Y.")
     reference: str | None = key(None, "The category that the others are compared with.")
+    na: Texts = key((), "Marks that mean a missing value in this column alone.")
+    blanks: Literal["above", "missing"] | None = key(None, "What a blank cell stands for.")
     min: float | None = key(None, "The smallest possible value.")
     max: float | None = key(None, "The largest possible value.")
 
@@ -99,7 +129,7 @@ class DataKeys(Keys):
         ..., "A path or URL, a source with options, or several joined by period.", min_length=1
     )
     frequency: Frequency | None = key(None, "The period that sources are brought to.")
-    time: OneColumn = key(None, "The column that orders the rows. none stops the search for one.")
+    time: Time = key(None, "The column that orders the rows, or its parts. none stops the search.")
     id: str | None = key(None, "The column that names rows.")
     compute: Expressions = key({}, "New columns, in order, such as rate: fatal / pop * 10000.")
     where: Texts = key((), "Row filters, such as year >= 2018.")

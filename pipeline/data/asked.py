@@ -19,6 +19,7 @@ from pipeline.data.io.sheet import Sheet
 from pipeline.data.io.sources import open_frame, open_source
 from pipeline.data.needs import Header, at_key
 from pipeline.data.parsing.categories import find_category, has_levels, read_categories
+from pipeline.data.parsing.date_parts import date_from_parts
 from pipeline.data.parsing.durations import read_amounts
 from pipeline.data.parsing.kinds import Values, read_as_dates
 from pipeline.data.table import Table
@@ -79,21 +80,37 @@ def with_rows_to_predict(
 ) -> Table:
     """`rows` stand in for those under `predict`. `sources` are the dataset's."""
     frame, conventions, extra = table.frame, Conventions(sources), None
-    names = [*frame, *_terms_looking_back(config, frame)]
+    style = table.styles.get(table.time or "", Style())
+    names = list(dict.fromkeys([*frame, *_terms_looking_back(config, frame), *style.parts]))
     if rows is None and not isinstance(config.predict, str):
         try:
             cells = _in_list(config.predict, names)
-            asked = _typed(config, cells, frame, conventions, by_hand=True)
+            asked = _typed(config, _dated(cells, table), frame, conventions, by_hand=True)
         except DataError as error:
             raise ConfigError(error.message, KEY) from None
     else:
         sheet = _open(config, rows, names, conventions)
         cells, extra = _in_sheet(config, sheet, names, frame)
         cells = {name: conventions.lent_to(each) for name, each in cells.items()}
-        asked = _typed(config, cells, frame, conventions, by_hand=False)
+        asked = _typed(config, _dated(cells, table), frame, conventions, by_hand=False)
     notes = [say("data.asked", note=note) for note in next(iter(cells.values())).origin.notes]
     earlier = (note for note in table.notes if getattr(note, "code", "") != "data.asked")
     return replace(table, asked=asked, asked_extra=extra, notes=(*earlier, *notes))
+
+
+def _dated(cells: dict[str, Cells], table: Table) -> dict[str, Cells]:
+    """With the time made from its parts, if it was so in the data."""
+    time = table.time or ""
+    style = table.styles.get(time, Style())
+    given = [cells[part] for part in style.parts if part in cells]
+    if time in cells or not given:
+        return cells
+    if len(given) < len(style.parts):
+        if all(part.name in table.frame for part in given):  # they are predictors too
+            return cells
+        raise given[0].origin.fault(f"a date needs each of {listed(style.parts)}")
+    given[1].origin.styles[time] = Style(week_start=style.week_start)
+    return cells | {time: date_from_parts(time, given, style.period)}
 
 
 def _terms_looking_back(config: Config, frame: pd.DataFrame) -> list[str]:
@@ -185,6 +202,10 @@ def _typed(
     columns, first = {}, next(iter(cells.values()))
     for name, each in cells.items():
         each.style.week_start = conventions.style(name).week_start  # then 202602 is no month
+        each = each.with_marks(config.column(name).na)
+        if name not in frame and any(name in other.style.parts for other in cells.values()):
+            columns[name] = read_categories(each)
+            continue
         values = _like(frame.get(name, pd.Series(dtype=float)), each, config)
         model = _in_units_of(name, frame)
         if model in frame and frame[model].dtype == values.dtype == float:

@@ -1,5 +1,6 @@
 """A column as its source holds it, with what is needed to read it and to complain about it."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,7 @@ MISSING_MARKS = ALWAYS_MISSING | {
     *("na", "n.a.", "n.a", "none", "nat", "nd", "n.d.", "n/d", "missing", "not available"),
     *("-", "--", "---", "–", "—", ".", "..", "...", "…", "?"),
 }
+PUNCTUATION = re.compile(r"[-–—.…?*:_/·•†]+")  # as publishers mark a gap among figures
 # The point of a true number in a column that also holds text: decimal whatever the text uses.
 EXACT_POINT = "\u2024"
 SAMPLE_ROWS = 200
@@ -39,6 +41,8 @@ class Style:
     unit: str = ""
     day_first: bool | None = None
     week_start: int | None = None  # for weeks written as 202048; Monday is 0
+    parts: tuple[str, ...] = ()  # the columns that its dates are made of
+    period: str | None = None  # what the second part counts; or the periods to pick from a mix
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,16 @@ class Cells:
             return self
         return replace(self, values=self.values.filter(keep), rows=self.rows[keep])
 
+    def only_first(self, count: int) -> "Cells":
+        return replace(self, values=self.values[:count], rows=self.rows[:count])
+
+    def with_marks(self, marks: Sequence[str]) -> "Cells":
+        """With more marks for a missing value than its source has."""
+        if not marks:
+            return self
+        source = self.origin.source.model_copy(update={"na": (*self.origin.source.na, *marks)})
+        return replace(self, origin=replace(self.origin, source=source))
+
     def unnoted(self) -> "Cells":
         """For a trial reading, whose assumptions should not reach the report."""
         return replace(self, origin=replace(self.origin, notes=[], styles={}))
@@ -120,6 +134,11 @@ class Cells:
 def fold(text: str) -> str:
     """What is left of a name once case, padding and the encoding of accents are set aside."""
     return " ".join(normalize("NFC", text).replace("\ufeff", "").casefold().split())
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell among numbers or dates stands for none."""
+    return text.lower() in MISSING_MARKS or bool(PUNCTUATION.fullmatch(text))
 
 
 def shortened(text: str, most: int = 60) -> str:
@@ -184,6 +203,25 @@ def from_objects(cells: Sequence[Any]) -> pa.ChunkedArray:
         for cell in cells
     )
     return pa.chunked_array([pa.array(texts, pa.string())])
+
+
+def concatenated(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
+    """One column below another: typed if all are of one type, else text."""
+    kinds = {each.type for each in columns if each.null_count < len(each)} or {columns[0].type}
+    if len(kinds) == 1:
+        kind = kinds.pop()
+        columns = [
+            c if c.type == kind else pa.chunked_array([pa.nulls(len(c), kind)]) for c in columns
+        ]
+    else:
+        texts = (
+            pc.replace_substring(as_text(each), ".", EXACT_POINT)
+            if is_number(each)
+            else as_text(each)
+            for each in columns
+        )
+        kind, columns = pa.large_string(), [pa.chunked_array([text]) for text in texts]
+    return pa.chunked_array([chunk for each in columns for chunk in each.chunks], kind)
 
 
 def encoded(text: pa.Array) -> tuple[np.ndarray, pa.Array]:

@@ -13,9 +13,9 @@ from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
 from pipeline.data.asked import with_rows_to_predict
 from pipeline.data.cells import Origin
-from pipeline.data.needs import Need, Role, at_key, time_of
+from pipeline.data.needs import at_key, parts_of, time_of
 from pipeline.data.parsing.categories import without_unused
-from pipeline.data.reading import Reading, date_columns, find_needs, open_sheets, start_reading
+from pipeline.data.reading import Reading, find_needs, offered_time, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, left_out
 from pipeline.data.time.calendar import Calendar
 from pipeline.data.time.joins import join
@@ -58,6 +58,7 @@ def _load(config: Config, frame: pd.DataFrame | None) -> Table:
         header=reading.header,
         date_columns=tuple(reading.dated),
         labels=reading.labels,
+        files=reading.origin.files,
         styles={name: style for each in sources for name, style in each.styles.items()},
     )
     return _hashed(with_rows_to_predict(table, config, sources) if config.predict else table)
@@ -82,14 +83,13 @@ def _open(
         key = ("dataset", 0, "utc_midnights")
         raise ConfigError("`utc_midnights` needs a `frequency`, such as `day` or `month`", key)
     if source.time and not config.time:
-        config = config.model_copy(update={"time": source.rename.get(source.time, source.time)})
-    needs = find_needs(config, sheets)
-    dated = [] if config.time else date_columns(config, sheets[0], needs)
-    numbers = {need.name for need in needs if need.role in (Role.NUMBER, Role.RESPONSE)}
-    dated = [name for name in dated if name not in numbers]
-    offered = [Need(name, Role.TIME, ()) for name in dated if len(dated) == 1]
-    reading = start_reading(config, sheets[0], [*needs, *offered])
-    reading.dated = dated
+        config = config.model_copy(update={"time": source.renamed_time})
+    needs = find_needs(config, sheets, time_of(config) if parts_of(config.time) else None)
+    offered = [] if config.time else offered_time(config, sheets[0], needs)
+    reading = start_reading(config, sheets[0], needs + offered * (len(offered) == 1))
+    reading.dated = [
+        need.name for need in offered if len(offered) > 1 or need.name in reading.cells
+    ]
     reading.used = [need.name for need in needs]
     return reading, time_of(config), None
 
@@ -122,6 +122,7 @@ def _frame(reading: Reading, time: str | None) -> pd.DataFrame:
     names = list(dict.fromkeys(filter(None, [time, *reading.used])))
     for name in names:
         reading.column(name)
+    reading.refuse_missing_codes([] if reading.joined else names)
     rows, order = reading.rows, put_in_order(reading, time) if time else None
     columns = {}
     for name in names:  # one at a time, so that there is never a second copy of the table

@@ -13,6 +13,8 @@ from pipeline.config.terms import Term, parse_term
 from pipeline.data.cells import fold
 from pipeline.errors import ConfigError, Key
 
+FILE = "file"  # the column that stacked files are named in
+
 
 class Role(IntEnum):
     """A column with several roles is read for the highest."""
@@ -29,6 +31,7 @@ class Need:
     name: str  # as the config spells it
     role: Role
     key: Key
+    parts: tuple[str, ...] = ()  # of a time that is made of several columns
 
 
 class Header:
@@ -43,6 +46,10 @@ class Header:
 
     def __contains__(self, name: object) -> bool:
         return fold(str(name)) in self._places
+
+    @property
+    def folded(self) -> set[str]:
+        return set(self._places)
 
     def places(self, name: str) -> list[int]:
         """Where the name stands. An exact match wins, so that `t` and `T` can both be used."""
@@ -60,7 +67,16 @@ def at_key(key: Key) -> Iterator[None]:
 
 
 def time_of(config: Config) -> str | None:
-    return None if config.time in (None, "none") else config.time
+    return None if config.time in (None, "none") else time_name(config.time or "")
+
+
+def time_name(time: str | tuple[str, ...]) -> str:
+    """The date that is made of `[Year, Month]` is the column `Year-Month`."""
+    return time if isinstance(time, str) else "-".join(time)
+
+
+def parts_of(time: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    return time if isinstance(time, tuple) else ()
 
 
 def needs_of(config: Config, header: Header) -> list[Need]:
@@ -69,7 +85,7 @@ def needs_of(config: Config, header: Header) -> list[Need]:
     for name, model in config.models.items():
         needs += _model_needs(model, header, ("models", name))
     if time := time_of(config):
-        needs.append(Need(time, Role.TIME, ("time",)))
+        needs.append(Need(time, Role.TIME, ("time",), parts_of(config.time)))
     needs += [Need(n, Role.LABEL, (k,)) for k, n in (("id", config.id), ("by", config.by)) if n]
     for name, text in config.compute.items():
         inputs = parse_expression(text).columns
@@ -95,13 +111,12 @@ def share_named(config: Config, header: Header) -> float:
         names = [need.name for need in needs_of(config, Header([*header.names, *config.compute]))]
     except ConfigError:  # a faulty term is reported once the header is known
         names = [config.response, *config.predictors]
-    names += [source.time for source in config.dataset if source.time]
+    made = {*config.compute, "" if FILE in header else FILE}
+    for time in filter(None, [config.time, *(source.time for source in config.dataset)]):
+        names += parts_of(time) or [time_name(time)] * (time != config.time)
+        made |= {time_name(time)} if parts_of(time) else set()
     renamed = {new: old for source in config.dataset for old, new in source.rename.items()}
-    found = [
-        name in header or renamed.get(name, name) in header
-        for name in names
-        if name not in config.compute
-    ]
+    found = [n in header or renamed.get(n, n) in header for n in names if n not in made]
     return sum(found) / max(len(found), 1)
 
 

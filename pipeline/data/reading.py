@@ -9,19 +9,23 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pipeline.config.data_keys import ColumnKeys
 from pipeline.config.expressions import parse_expression
 from pipeline.config.schema import Config
-from pipeline.data.cells import Cells, Origin, shortened
+from pipeline.data.cells import Cells, Origin, as_text, fold, is_missing, shortened
 from pipeline.data.compute import computed
 from pipeline.data.io.extract import extract
+from pipeline.data.io.layout import is_figure
 from pipeline.data.io.sheet import Sheet
 from pipeline.data.io.sources import open_frame, open_source
-from pipeline.data.needs import Header, Need, Role, needs_of, roles_of, share_named
+from pipeline.data.needs import Header, Need, Role, needs_of, roles_of, share_named, time_name
+from pipeline.data.parsing.date_parts import NAMES, date_from_parts
 from pipeline.data.parsing.kinds import Values, holds_dates, read_column
+from pipeline.data.parsing.missing import filled_down, labels_only_first_rows, missing_code
 from pipeline.data.parsing.period_numbers import refuse_weeks_typed_as_months
 from pipeline.data.table import left_out
-from pipeline.errors import ConfigError, suggestion
-from pipeline.formatting import listed
+from pipeline.errors import ConfigError, DataError, suggestion
+from pipeline.formatting import counted, listed
 from pipeline.results import LeftOut
 from pipeline.results.messages import Message
 
@@ -40,6 +44,7 @@ class Reading:
     cells: dict[str, Cells] = field(default_factory=dict)
     typed: dict[str, Values] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
+    labelled: dict[str, list[object]] = field(default_factory=dict)  # the values that have names
     joined: list[Origin] = field(default_factory=list)  # the sources, if it is made by a join
     left_out: list[LeftOut] = field(default_factory=list)
 
@@ -66,12 +71,35 @@ class Reading:
             self.left_out.append(left_out(reason, self.rows[unwanted]))
             self.narrow(~unwanted)
 
+    def refuse_missing_codes(self, names: Iterable[str]) -> None:
+        """Unless the config shows that the user knows the value."""
+        config = self.config
+        written = re.findall(r"\d[\d.]*", " ".join([*config.where, *config.compute.values()]))
+        for name in names:
+            values, column = self.column(name), config.column(name)
+            is_amount = self.roles[name] not in (Role.LABEL, Role.TIME) and values.dtype == float
+            if not is_amount or name in config.compute:
+                continue
+            code = missing_code(values, self.labelled.get(name, ()))
+            if code is None or f"{abs(code):.15g}" in written:
+                continue
+            bound = "min" if code < 0 else "max"
+            if getattr(column, bound) is None:
+                rows = self.rows[values == code]
+                raise DataError(
+                    f"{self.origin.row(rows[0])}, column `{name}`: `{code:.15g}` looks like a code "
+                    f"for a missing value ({counted(len(rows), 'row')}); under `columns`, give "
+                    f"`{name}` `na: [{code:.15g}]` or, if the value is real, a `{bound}`"
+                )
+
     def _read(self, name: str) -> Values:
         config = self.config
         if name in config.compute:
             cells = computed(name, config.compute[name], self.column, self.rows, self.origin)
         else:
             cells = self.cells[name]
+            if self.roles[name] == Role.TIME and not cells.style.parts:
+                cells.style.period = config.frequency
         values = read_column(cells, self.roles[name], config.column(name), name == config.id)
         if cells.style.week_start is not None:
             refuse_weeks_typed_as_months(config, name)
@@ -88,13 +116,18 @@ def open_sheets(config: Config, frame: pd.DataFrame | None) -> list[Sheet]:
     ]
 
 
-def find_needs(config: Config, sheets: list[Sheet], time: str | None = None) -> list[Need]:
+def find_needs(
+    config: Config, sheets: list[Sheet], time: str | None, joined: bool = False
+) -> list[Need]:
     """What the config asks for; an error for any name that no source has. `time` is the name of
     one that is made, by a join or from parts."""
     names = [name for sheet in sheets for name in sheet.names]
     _check_computed(config, [*names, time or ""])
     header = Header([*names, time or "", *config.compute])
     needs = needs_of(config, header)
+    parts = [Need(part, Role.LABEL, need.key) for need in needs for part in need.parts]
+    if not joined and (absent := [part for part in parts if part.name not in Header(names)]):
+        raise no_column(absent[0], sheets)
     described = [Need(name, Role.LABEL, ("columns", name)) for name in config.columns]
     spellings: dict[int, str] = {}
     for need in (*needs, *described):
@@ -150,9 +183,41 @@ def date_columns(config: Config, sheet: Sheet, needs: Iterable[Need]) -> list[st
     return found
 
 
-def start_reading(config: Config, sheet: Sheet, needs: Iterable[Need]) -> Reading:
+def offered_time(config: Config, sheet: Sheet, needs: list[Need]) -> list[Need]:
+    """What could be the time, where the config names none: the columns of dates, else one named
+    as years are, with any that are named as its other parts."""
+    amounts = {need.name for need in needs if need.role in (Role.NUMBER, Role.RESPONSE)}
+    if dated := [name for name in date_columns(config, sheet, needs) if name not in amounts]:
+        return [Need(name, Role.TIME, ()) for name in dated]
+    spelt = {fold(name): name for name in (*sheet.names, *config.columns, *(n.name for n in needs))}
+    header = Header(sheet.names)
+    named = {
+        part: spelt[fold(name)]
+        for part, pattern in NAMES.items()
+        for name in sheet.names
+        if pattern.fullmatch(fold(name)) and len(header.places(name)) == 1
+    }
+    if not (year := named.get("year")):
+        return []
+    sample = as_text(sheet.sample[header.places(year)[0]]).to_pylist()
+    if not all(
+        is_missing(text) or re.fullmatch(r"(1[6-9]|2[01])\d\d(\W0)?", text) for text in sample
+    ):
+        return []
+    for kinds in (("month", "day"), ("week",), ("month",), ("quarter",)):
+        if set(kinds) <= set(named) and len(set(sample)) < len(sample):
+            parts = (year, *(named[kind] for kind in kinds))
+            return [Need(time_name(parts), Role.TIME, (), parts)]
+    if year in amounts or config.column(year).type == "category" or config.column(year).reference:
+        return []
+    return [Need(year, Role.TIME, ())]
+
+
+def start_reading(config: Config, sheet: Sheet, needs: list[Need]) -> Reading:
     roles = roles_of(needs)
-    names = [name for name in roles if name not in config.compute]
+    parts = {need.name: need.parts for need in needs if need.parts}
+    pieces = [piece for each in parts.values() for piece in each]
+    names = [name for name in roles if name not in (*config.compute, *parts)]
     numeric = [
         name
         for name in names
@@ -160,8 +225,47 @@ def start_reading(config: Config, sheet: Sheet, needs: Iterable[Need]) -> Readin
         and config.column(name).type in (None, "number")
         and not (config.column(name).format or config.column(name).reference)
     ]
-    cells = extract(sheet, names, numeric)
+    picking = [need.name for need in needs if need.key[:1] in (("where",), ("by",))]
+    cells = extract(sheet, [*dict.fromkeys([*names, *pieces])] or sheet.names[:1], numeric, picking)
+    source = next(iter(cells.values())).origin.source
+    for name, each in cells.items():
+        column = config.column(name)
+        cells[name] = _with_blanks(each, column, _is_label(each, needs, column, pieces)).with_marks(
+            column.na
+        )
+    for need in (need for need in needs if need.parts):
+        try:
+            cells[need.name] = date_from_parts(need.name, [cells[piece] for piece in need.parts])
+        except DataError:
+            if need.key:  # and not just offered, for its name
+                raise
     first = next(iter(cells.values()))
     labels = {name: each.legend.label for name, each in cells.items() if each.legend.label}
-    header = tuple(sheet.names)
-    return Reading(config, first.origin, first.rows, roles, header, cells=cells, labels=labels)
+    origin, header = replace(first.origin, source=source), tuple(sheet.names)
+    reading = Reading(config, origin, first.rows, roles, header, cells=cells, labels=labels)
+    reading.labelled = {name: list(each.legend.levels) for name, each in cells.items()}
+    return reading
+
+
+def _is_label(cells: Cells, needs: list[Need], column: ColumnKeys, pieces: list[str]) -> bool:
+    """Whether it places rows, where an amount or an id is only its own row's."""
+    own = [need for need in needs if need.name == cells.name and need.key]
+    if cells.name in pieces or column.type == "category":
+        return True
+    if not own or any(n.key[0] == "id" or n.role in (Role.RESPONSE, Role.NUMBER) for n in own):
+        return False
+    return any(n.role != Role.VALUE for n in own) or not is_figure(
+        as_text(cells.values[:1])[0].as_py()
+    )
+
+
+def _with_blanks(cells: Cells, column: ColumnKeys, is_label: bool) -> Cells:
+    if column.blanks == "above":
+        return filled_down(cells)
+    if is_label and not column.blanks and labels_only_first_rows(cells):
+        raise cells.fault(
+            0,
+            "is followed by blank cells, as each label is in a pivot table; under `columns`, give "
+            f"`{cells.name}` `blanks: above` if they repeat the label, or else `blanks: missing`",
+        )
+    return cells

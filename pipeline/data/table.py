@@ -50,19 +50,28 @@ class Table:
     asked_extra: pd.DataFrame | None = None
     labels: dict[str, str] = field(default_factory=dict)  # those that the source gives its columns
     styles: dict[str, Style] = field(default_factory=dict)  # how each column was written
+    files: tuple[tuple[str, int], ...] = ()  # each stacked file, and the rows before it
 
     @cached_property
     def ids(self) -> pd.Series:
-        """A distinct name for each row: its id, else its time, else its number (an integer)."""
+        """A distinct name for each row: its id, else its time, else its number: an integer,
+        or in stacked files its place in its own."""
         numbers = self.frame.index.to_series()
         if not self._naming:
-            return numbers
+            return self.places_of(numbers) if self.files else numbers
         names = self.names_of(self.frame)
         unnamed = names.isna()
         twins = repeated(self.frame[self._naming]) & ~unnamed
         if twins.any():
             names = names.mask(twins, names + " (row " + labels_of(numbers) + ")")
         return names.mask(unnamed, "row " + labels_of(numbers)) if unnamed.any() else names
+
+    def places_of(self, numbers: pd.Series) -> pd.Series:
+        """Where rows stand in stacked files: "feb.csv row 3"."""
+        names, starts = zip(*self.files, strict=True)
+        at = np.searchsorted(starts, numbers) - 1
+        files = pd.Series(pa.array(names).take(at), numbers.index, dtype="str")
+        return files + " row " + labels_of(numbers - np.take(starts, at))
 
     def names_of(self, rows: pd.DataFrame) -> pd.Series:
         """What rows, such as those asked for, are called; missing where they do not say."""

@@ -6,13 +6,16 @@ data.left_out.off_rhythm: dated off the usual rhythm, in a {{ period }} that has
 
 # How the table was found.
 data.encoding: The text was read as {{ encoding }}.
-data.sheet: "The sheet “{{ sheet }}” was read.{% if others %} Other sheets{{ ' with these columns' if alike else '' }} were not: {{ others|listed }}.{% endif %}"
-data.skipped.above: "Skipped {{ count|counted('line') }} above the header{{ ', starting with' if count > 1 else ':' }} “{{ first }}”."
-data.skipped.units: "Skipped {{ count|counted('line') }} of units below the header: “{{ first }}”."
-data.skipped.below: "Skipped {{ count|counted('line') }} below the table{{ ', starting with' if count > 1 else ':' }} “{{ first }}”."
-data.total: Row {{ row }}, “{{ label }}”, sums up the other rows, and was left out{% if subtotals %} with {{ subtotals|counted('subtotal') }}{% endif %}.
-data.total_kept: Row {{ row }}, “{{ label }}”, is not the sum of the other rows, so it was kept as data.
-data.total_unnamed: Row {{ row }} has no name and sums up the other rows, so it was left out.
+data.sheet: "The sheet “{{ sheet }}” was read{% if others %}, and not {{ others|counted('later sheet') }}{{ ' with these columns' if alike else '' }}{% endif %}."
+data.skipped.above: Skipped {{ count|counted('line') }} above the header.
+data.skipped.units: Skipped {{ count|counted('line') }} of units or descriptions below the header.
+data.skipped.below: Skipped {{ count|counted('line') }} below the table.
+data.skipped.table: Another table follows this one in the file, and was not read.
+data.totals: "{% if rows|length > 1 %}Rows {{ rows|listed }} sum up other rows, and were{% else %}Row {{ rows[0] }} sums up the other rows, and was{% endif %} left out."
+data.total_kept: Row {{ row }} is labelled as a total but is not the sum of the other rows, so it was kept as data.
+data.total_column: A column of totals or averages was left out.
+data.stacked: The rows come from {{ count|counted('file') }}.
+data.in_files: "{{ name }}{% if others %}, and likewise {{ others|counted('other file') }}{% endif %}: {{ note }}"
 data.quoted: “{{ text }}”
 
 # How cells were read.
@@ -28,6 +31,10 @@ data.na_is_a_name: In {{ column }}, “NA” was read as a name. If it marks a m
 data.spellings: "In {{ column }}, spellings that differ only in case or spacing were read as one{% if merged %}: {{ merged|listed }}{% endif %}."
 data.spelling: “{{ other }}” as “{{ usual }}”
 data.serials: The numbers in {{ column }} were read as dates, from {{ first }}.
+data.day_numbers: In {{ column }}, {{ count|counted('number') }} stood for dates, as a spreadsheet counts days.
+data.one_period: "{{ column }} mixes periods of several lengths. Only the {{ period }}s were read."
+data.other_zone: Times from the database that are the midnights of another time zone were read as those days.
+data.infinite_dates: The date “infinity” counted as missing.
 data.split_year: In {{ column }}, {{ written }} was read as the year {{ year }}.
 data.year_and_month: In {{ column }}, {{ written }} was read as a year and a month.
 data.year_and_week: In {{ column }}, {{ written }} was read as a year and a week.

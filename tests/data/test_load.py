@@ -259,11 +259,6 @@ def test_a_stray_date_is_left_out_only_if_its_month_has_a_row(read, stray, kept)
     assert len(table.left_out) == (not kept)
 
 
-def test_the_time_cannot_be_two_columns(read):
-    with pytest.raises(ValueError, match=r"must be one column.*add a column of whole dates"):
-        read("year,month,x,y\n2020,1,1,2\n", time=["year", "month"])
-
-
 def test_utc_midnights_is_never_ignored(read):
     text = "day,x,y\n2019-12-31 16:00,1,2\n2020-01-31 16:00,3,4\n"
     with pytest.raises(ConfigError, match="needs a `frequency`"):

@@ -14,7 +14,7 @@ def test_a_starter_config_reads_its_own_data(tmp_path, monkeypatch):
     (tmp_path / "start.yaml").write_text(starter_config("my data.csv"), encoding="utf-8")
     config = load_config(tmp_path / "start.yaml")
     assert (config.response, config.predictors) == ("Price, net", ("size: m² #1", "null"))
-    assert (config.time, config.id) == ("day", "no")
+    assert (config.time, config.id) == ("day", None)
     assert load(config).frame["size: m² #1"][1] == 1.5
 
 

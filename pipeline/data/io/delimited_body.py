@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from pipeline.data.cells import Origin, as_text, shortened
+from pipeline.data.io.layout import is_figure
 from pipeline.data.io.sheet import check_size
 from pipeline.data.parsing.numbers import DECIMAL_COMMA, PLAINLY_MISSING, shapes_in, shown_decimal
 from pipeline.formatting import counted
@@ -113,6 +114,7 @@ class Body:
                 if not "".join(row).strip():
                     continue
                 number += 1
+                row = self._without_wrapping(row)
                 if len(row) < named or "".join(row[self.header_width :]).strip():
                     raise self.origin.fault(
                         f"row {number} (`{shortened(self.separator.join(row))}`) has "
@@ -127,6 +129,15 @@ class Body:
             ) from None
         text.flush()
         return even.getvalue() or b"\n"
+
+    def _without_wrapping(self, row: list[str]) -> list[str]:
+        """Without quotes around the whole line or, where spaces align the columns, a remark."""
+        width = self.header_width
+        if len(row) == 1 and width > 1 and "\n" not in row[0]:
+            return next(split_rows(iter(row), self.separator))
+        if self.separator == " " and len(row) > width and is_figure(row[width - 1]):
+            return row if any(map(is_figure, row[width:])) else row[:width]
+        return row
 
 
 def split_rows(lines: Iterator[str], separator: str, strict: bool = False) -> Iterator[list[str]]:

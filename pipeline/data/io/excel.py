@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from python_calamine import (
@@ -15,9 +16,21 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from pipeline.data.cells import Origin, cell_text, fold, from_objects, quoted
-from pipeline.data.io.layout import EDGE_ROWS, Row, count_notes, find_layout, note_skipped
+from pipeline.data.cells import Origin, cell_text, fold, from_objects
+from pipeline.data.io.formulas import uncomputed_cells
+from pipeline.data.io.layout import (
+    EDGE_ROWS,
+    MOST_GAPS,
+    TITLE_ROWS,
+    Row,
+    count_notes,
+    find_layout,
+    is_another_table,
+    note_skipped,
+)
 from pipeline.data.io.sheet import Matcher, Sheet, in_memory
+from pipeline.data.io.totals import is_label
+from pipeline.data.needs import Header
 from pipeline.errors import ConfigError, suggestion
 from pipeline.results.messages import Message, say
 
@@ -44,14 +57,40 @@ def read_workbook(data: bytes, origin: Origin, matcher: Matcher) -> Sheet:
     if not any(map(any, top)):
         raise origin.fault("it holds no table; name another under `sheet`")
     layout = find_layout(top, matcher)
-    body = rows[layout.first :]
-    bottom = _texts(body[-EDGE_ROWS:])
-    notes = count_notes(bottom, top[layout.first :])
+    header, body = top[layout.header], rows[layout.first :]
+    end = _end_of_table(body, header, origin)
+    bottom = _texts(body[max(end - EDGE_ROWS, 0) : end])
+    notes = count_notes(bottom, top[layout.first : layout.first + end])
     note_skipped(origin, top, layout, bottom[len(bottom) - notes :])
-    body = body[: len(body) - notes]
-    header = top[layout.header]
+    body = body[: end - notes]
+    in_use = {name for name in header if origin.source.unpivot or matcher(Header([name]))}
+    top_row, left = sheet.start or (0, 0)
+    for row, column in uncomputed_cells(data, sheet.name):
+        at, place = row - top_row - layout.first, column - left
+        if not (0 <= at < len(body) and 0 <= place < len(header)):
+            continue
+        if at == len(body) - 1 and any(map(is_label, body[at])):
+            body.pop()  # a row of totals, which nothing needs
+        elif header[place] in in_use:
+            raise origin.fault(
+                f"column `{header[place]}` has a formula that was never worked out, in row "
+                f"{row + 1} of the sheet; open the workbook in a spreadsheet and save it, or work "
+                "the column out with `compute`"
+            )
     columns = [from_objects([row[at] for row in body]) for at in range(len(header))]
     return in_memory(origin, header, columns)
+
+
+def _end_of_table(body: list[list[Any]], header: Row, origin: Origin) -> int:
+    blank = [None] * len(header)
+    gaps = (at for at in range(1, len(body)) if body[at] == blank != body[at - 1])
+    for at in islice(gaps, MOST_GAPS):
+        if is_another_table(
+            _texts(body[at : at + TITLE_ROWS]), header, _texts(body[:1])[0], origin
+        ):
+            origin.note(say("data.skipped.table"))
+            return at
+    return len(body)
 
 
 def _candidates(book: CalamineWorkbook, origin: Origin) -> list[str]:
@@ -75,29 +114,28 @@ def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
 
 
 def _best(sheets: Iterator[CalamineSheet], matcher: Matcher) -> CalamineSheet:
-    """The first sheet with all of the config's columns, else the one with most."""
+    """The first sheet with values in all of the config's columns, else the one nearest to that."""
     tried = []
     for sheet in sheets:
-        matches = _matches(sheet, matcher)
-        if matches == 1:
+        if (fit := _fit(sheet, matcher)) == (1, True):
             return sheet
-        tried.append(((matches, sheet.width > 1 and sheet.height > 2), sheet))
+        tried.append(((*fit, sheet.width > 1 and sheet.height > 2), sheet))
     return max(tried, key=lambda pair: pair[0])[1]
 
 
-def _matches(sheet: CalamineSheet, matcher: Matcher) -> float:
-    return find_layout(_texts(sheet.to_python(nrows=EDGE_ROWS)), matcher).matches
+def _fit(sheet: CalamineSheet, matcher: Matcher) -> tuple[float, bool]:
+    return find_layout(_texts(sheet.to_python(nrows=EDGE_ROWS)), matcher).fit
 
 
 def _about_sheets(
     book: CalamineWorkbook, read: str, later: list[str], matcher: Matcher, size: int
 ) -> Message:
-    """Later sheets may hold more of the table."""
+    """Later sheets may hold more of the table. They are only counted: a name may be private."""
     if size <= QUICK_BYTES:
         with suppress(CalamineError):  # a sheet that is not in use must not stop the run
-            alike = [name for name in later if _matches(_sheet(book, name), matcher) == 1]
-            return say("data.sheet", sheet=read, others=quoted(alike), alike=True)
-    return say("data.sheet", sheet=read, others=quoted(later), alike=False)
+            alike = sum(_fit(_sheet(book, name), matcher)[0] == 1 for name in later)
+            return say("data.sheet", sheet=read, others=alike, alike=True)
+    return say("data.sheet", sheet=read, others=len(later), alike=False)
 
 
 def _with_merged_cells(sheet: CalamineSheet) -> list[list[Any]]:

@@ -25,9 +25,9 @@ def read_frame(frame: pd.DataFrame, origin: Origin) -> Sheet:
 
     def read(places: Sequence[int], _: Collection[int]) -> list[pa.ChunkedArray]:
         check_size(origin, len(frame), len(places))
-        return [_arrow(columns[place]) for place in places]
+        return [as_arrow(columns[place]) for place in places]
 
-    sample = [_arrow(column.iloc[:SAMPLE_ROWS]) for column in columns]
+    sample = [as_arrow(column.iloc[:SAMPLE_ROWS]) for column in columns]
     last_row = [column.iloc[-1] for column in columns if len(column)]
     legends = {at: _legend(each) for at, each in enumerate(columns) if each.dtype == "category"}
     return Sheet(origin, names, sample, last_row, read, legends, counts_blank_rows=True)
@@ -39,13 +39,15 @@ def _name(label: object) -> str:
 
 def _legend(column: pd.Series) -> Legend:
     levels = pd.Series(column.cat.categories)
-    return Legend(levels=dict(zip(_arrow(levels).to_pylist(), map(cell_text, levels), strict=True)))
+    return Legend(
+        levels=dict(zip(as_arrow(levels).to_pylist(), map(cell_text, levels), strict=True))
+    )
 
 
-def _arrow(column: pd.Series) -> pa.ChunkedArray:
+def as_arrow(column: pd.Series) -> pa.ChunkedArray:
     if column.dtype == "category":
         codes = column.cat.codes.to_numpy()
-        return _arrow(pd.Series(column.cat.categories)).take(pa.array(codes, mask=codes < 0))
+        return as_arrow(pd.Series(column.cat.categories)).take(pa.array(codes, mask=codes < 0))
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
     if column.dtype != object:

@@ -21,6 +21,9 @@ from pipeline.formatting import counted, listed
 MAX_JSON_BYTES = 500 * 10**6  # as Python objects, it takes ten times as much
 SPACE = re.compile(r"\s*")
 TWO_LINES = re.compile(rb"(\{[^\r\n]*\})\r?\n\{")
+NEXT_PAGE = re.compile(
+    r"next(_?page)?(_?(token|url|cursor))?|(@odata\.)?next_?link|has_?more", re.I
+)
 Record = dict[str, Any]
 
 
@@ -144,6 +147,8 @@ def _tables(value: Any, keys: tuple[str, ...], origin: Origin) -> Iterator[Found
             names = ["date", *dict(flattened(next(iter(value.values()))))]
             yield Found(path, names, _labelled("date", value, value.values()))
         case dict() | list():
+            if isinstance(value, dict):
+                _refuse_one_page(value, origin)
             for key, inner in value.items() if isinstance(value, dict) else enumerate(value, 1):
                 if isinstance(inner, dict | list):
                     yield from _tables(inner, (*keys, str(key)), origin)
@@ -178,10 +183,18 @@ def _labelled(name: str, labels: Iterable[Any], records: Iterable[Record]) -> It
 
 
 def _refuse_one_page(about: Record, origin: Origin) -> None:
-    if isinstance(pages := about.get("pages"), int) and pages > 1:
-        raise origin.fault(
-            f"it is one page of {pages}; ask for all rows at once, as with a larger `per_page`"
+    mend = "ask for all rows at once, as with a larger `per_page`"
+    if type(pages := about.get("pages")) is int and pages > 1:
+        raise origin.fault(f"it is one page of {pages}; {mend}")
+    # CKAN offers a next page after the last one too, but it states the total.
+    if "_links" in about and isinstance(rows := about.get("records"), list):
+        has_more, about["_links"] = isinstance(n := about.get("total"), int) and n > len(rows), None
+    else:
+        has_more = any(
+            NEXT_PAGE.fullmatch(k) and isinstance(v, str | bool) and v for k, v in about.items()
         )
+    if has_more:
+        raise origin.fault(f"it is one page, and says that more follow; {mend}")
 
 
 def _are_names(cells: list[Any]) -> bool:

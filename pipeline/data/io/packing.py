@@ -32,6 +32,8 @@ OPENERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
 ZIP = b"PK\x03\x04"
 WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+# A word or two fit several encodings about as well. This one is by far the commonest.
+USUAL_ENCODING, USUAL_ODDS = "Windows-1252", 1.25
 WORD = re.compile(rb"[\x40-\xff]{3,}|[\x80-\xff]{2}")
 
 
@@ -78,7 +80,8 @@ def collected(chunks: Iterable[bytes], limit: int, too_large: DataError) -> byte
         return file.read()
 
 
-def as_utf8(data: bytes, origin: Origin) -> bytes:
+def as_utf8(data: bytes, origin: Origin, charset: str = "") -> bytes:
+    """`charset` is what a server says. Many say the same of every file, so UTF-8 comes first."""
     encoding = origin.source.encoding
     if not encoding and b"\0" not in data[:4]:
         with suppress(pa.ArrowInvalid):  # checked in place, without a decoded copy
@@ -86,6 +89,11 @@ def as_utf8(data: bytes, origin: Origin) -> bytes:
             buffers = [None, offsets, pa.py_buffer(data)]
             pa.Array.from_buffers(pa.large_string(), 1, buffers).validate(full=True)
             return data.removeprefix(codecs.BOM_UTF8)
+    if charset and not encoding:
+        with suppress(LookupError, UnicodeError):
+            # As in a browser, Latin-1 stands for Windows-1252.
+            charset = "cp1252" if codecs.lookup(charset).name == "iso8859-1" else charset
+            return data.decode(charset).removeprefix("\ufeff").encode()
     try:
         return data.decode(encoding or _detected(data, origin)).removeprefix("\ufeff").encode()
     except LookupError:
@@ -111,14 +119,21 @@ def _detected(data: bytes, origin: Origin) -> str:
         # Only words show an encoding: a lone £ is a letter in others. They may be far down.
         words = dict.fromkeys(word[0] for word in WORD.finditer(data) if not word[0].isascii())
         sample = b" ".join(words)
-    encoding = chardet.detect(
+    guesses = chardet.detect_all(
         sample,
+        ignore_threshold=True,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         prefer_superset=True,
-        empty_input_encoding="Windows-1252",
-    )["encoding"]
+        empty_input_encoding=USUAL_ENCODING,
+    )
+    odds = {USUAL_ENCODING: USUAL_ODDS}
+    encoding = max(guesses, key=lambda g: g["confidence"] * odds.get(g["encoding"] or "", 1))[
+        "encoding"
+    ]
     if not encoding:
-        raise origin.fault("it is not CSV, Excel, Parquet or JSON; save it as one of those")
+        raise origin.fault(
+            "it is not CSV, Excel, Parquet, JSON, Stata or SPSS; save it as one of those"
+        )
     origin.note(say("data.encoding", encoding=encoding))
     return encoding
 

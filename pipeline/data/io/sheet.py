@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from pipeline.data.cells import SAMPLE_ROWS, Legend, Origin
+from pipeline.data.cells import SAMPLE_ROWS, Cells, Legend, Origin
 from pipeline.data.needs import Header
 
 MAX_ROWS = 50_000_000
@@ -29,6 +29,8 @@ class Sheet:
     legends: dict[int, Legend] = field(default_factory=dict)  # by place
     counts_blank_rows: bool = False
     has_totals: bool = True  # false if every row is known to be data
+    # Set by one that is made of other sheets, in place of `read`. It is called as `extract` is.
+    extract: Callable[..., dict[str, Cells]] | None = None
 
 
 def in_memory(origin: Origin, names: list[str], columns: list[pa.ChunkedArray]) -> Sheet:

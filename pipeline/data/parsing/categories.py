@@ -41,6 +41,8 @@ def read_categories(cells: Cells, keep_case: bool = False) -> pd.Categorical:
     names = _tidied(written)
     keys = pc.utf8_lower(names)
     missing = pc.is_in(keys, pa.array(ALWAYS_MISSING)).to_numpy(False)
+    if (na := pc.equal(names, "NA").to_numpy(False)).any() and not _has_abbreviations(names, na):
+        missing = missing | na
     if _all(pc.is_in(keys.filter(~missing), pa.array(["true", "false"]))):
         names = keys
     elif keep_case or len(pc.unique(keys.filter(~missing))) == 1:  # genotypes: AA, Aa and aa
@@ -60,6 +62,7 @@ def read_categories(cells: Cells, keep_case: bool = False) -> pd.Categorical:
     if (chosen["name"] == "NA").any():
         cells.note("data.na_is_a_name")
     places = pc.index_in(keys, pa.array(chosen["key"], keys.type)).fill_null(-1).to_numpy()
+    places = np.where(missing, -1, places)
     return pd.Categorical.from_codes(places[codes], pd.Index(chosen["name"].array, dtype="str"))
 
 
@@ -116,6 +119,14 @@ def _text(cells: Cells) -> pa.Array:
         labels = infer_calendar(dates).labels(dates).fillna("")
         return pa.chunked_array(pa.table({"": labels})[0]).combine_chunks()
     return cells.text()
+
+
+def _has_abbreviations(names: pa.Array, skipped: np.ndarray) -> bool:
+    """Beside EU or EMEA, NA may be North America. Beside words, it is R's mark for a gap."""
+    names = names.filter(~skipped)
+    answers = pc.is_in(names, pa.array(["TRUE", "FALSE", "YES", "NO"], names.type))
+    short = pc.match_substring_regex(names, "^[A-Z]{2,5}$")
+    return bool(pc.any(pc.and_not(short, answers)).as_py())
 
 
 def _tidied(names: pa.Array) -> pa.Array:

@@ -4,16 +4,27 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.data.cells import MISSING_MARKS, Cells, Origin, as_text, encoded, is_date
+from pipeline.data.cells import (
+    EXACT_POINT,
+    MISSING_MARKS,
+    Cells,
+    Origin,
+    as_text,
+    encoded,
+    is_date,
+    is_missing,
+)
 from pipeline.data.parsing.period_numbers import MONDAY, with_october
 from pipeline.data.parsing.spellings import Spelt, spell_out
 from pipeline.errors import ConfigError, DataError
+from pipeline.formatting import listed
 
 INSTANT = "datetime64[us]"
 CLOCK = (
@@ -21,6 +32,7 @@ CLOCK = (
     r"(?::(?P<second>[0-5]\d(?:\.\d+)?))?\s*(?:(?P<half>[ap])\.?m\.?)?\s*(?:z|utc|gmt)?"
     r"(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?$"
 )
+DAY_NUMBER = re.compile(rf"[2-5]\d{{4}}([.{EXACT_POINT}]\d*)?")
 PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]\d*([.,]\d*)?")
 # Dates as counts: the range in which one is believable, what it counts from, and its unit.
 SERIALS = (
@@ -38,7 +50,8 @@ MONTHS = 12
 
 def look_like_dates(texts: list[str]) -> bool:
     """Whether most of a sample is dates. Bare numbers, such as 2018 or 2018.5, are not."""
-    filled = [text for text in dict.fromkeys(texts) if text.lower() not in MISSING_MARKS]
+    filled = [text for text in dict.fromkeys(texts) if not is_missing(text)]
+    filled = [text for text in filled if not DAY_NUMBER.fullmatch(text)] or filled
     tried = filled[:: max(1, len(filled) // 20)]
     days = (re.sub(CLOCK, r"\g<day>", text[:60]) for text in tried)
     spelt = filter(None, (spell_out(day) for day in days if not PLAIN_NUMBER.fullmatch(day)))
@@ -81,13 +94,31 @@ def read_dates(cells: Cells, form: str | None = None) -> np.ndarray:
     firsts = np.flatnonzero(np.r_[True, np.diff(np.maximum.accumulate(codes)) > 0])
     filled = ~pc.is_in(pc.utf8_lower(texts), pa.array(MISSING_MARKS)).to_numpy(False)
     dates = np.full(len(texts), np.datetime64("NaT"), INSTANT)
+    serial = pc.match_substring_regex(texts, f"^{DAY_NUMBER.pattern}$").to_numpy(False) & (not form)
+    if (serial := serial & (filled & ~serial).any()).any():
+        filled &= ~serial
     if filled.any():
         values = pa.chunked_array([texts.filter(filled)])
         distinct = replace(cells, values=values, rows=cells.rows[firsts[filled]])
         distinct = with_october(distinct)
         as_written = _in_format(distinct, form) if form else _in_any_spelling(distinct)
         dates[filled] = unswapped(distinct, as_written)
+    if serial.any():
+        values = pa.chunked_array([texts.filter(serial)])
+        numbers = replace(cells, values=values, rows=cells.rows[firsts[serial]])
+        dates[serial] = _day_numbers(numbers, dates[filled])
     return dates[codes]
+
+
+def _day_numbers(cells: Cells, others: np.ndarray) -> np.ndarray:
+    """Cells of a spreadsheet that have lost their date format, if they carry on from the others."""
+    days = pc.replace_substring(cells.values, EXACT_POINT, ".").cast(pa.float64()).to_numpy()
+    dates = np.asarray(from_serials(days))
+    ordered = np.sort(np.r_[dates, others])
+    if (np.diff(ordered) > max(np.ptp(others), np.timedelta64(366, "D"))).any():
+        raise cells.fault(int(np.abs(dates - others[0]).argmax()), NOT_A_DATE)
+    cells.note("data.day_numbers", count=len(dates))
+    return dates
 
 
 def typed_span(text: str) -> tuple[pd.Timestamp, pd.Timestamp]:
@@ -182,8 +213,8 @@ def _days(cells: Cells, texts: list[str]) -> np.ndarray:
             raise cells.fault(position, NOT_A_DATE + hint)
         spelt.append(fields)
     covers = pd.Series([fields.covers for fields in spelt])
-    if (odd := covers != (usual := covers.mode()[0])).any():
-        raise cells.fault(odd.argmax(), f"is not a {usual}, as other cells are; correct it")
+    if covers.nunique() > 1:
+        return _of_one_period(cells, texts, covers)
     years = _with_century(cells, np.array([fields.year for fields in spelt]))
     month_first, day_first = (_reading(spelt, years, swap) for swap in (False, True))
     days = min(month_first, day_first, key=lambda days: np.isnat(days).sum())
@@ -203,6 +234,22 @@ def _days(cells: Cells, texts: list[str]) -> np.ndarray:
         raise _either_order(cells, 0, texts)
     cells.style.day_first = days is day_first
     cells.note("data.day_first" if days is day_first else "data.month_first")
+    return days
+
+
+def _of_one_period(cells: Cells, texts: list[str], covers: pd.Series) -> np.ndarray:
+    """Statistics offices list years, then quarters, then months. `frequency` picks one kind."""
+    if not (wanted := (covers == cells.style.period).to_numpy()).any():
+        usual = covers.mode()[0]
+        kinds = listed(f"{kind}s" for kind in covers.unique())
+        raise cells.fault(
+            (covers != usual).argmax(),
+            f"is not a {usual}, as other cells are: the column mixes {kinds}; correct it, or pick "
+            f"one kind of row, as with `frequency: {usual}`",
+        )
+    cells.note("data.one_period", period=cells.style.period)
+    days = np.full(len(texts), np.datetime64("NaT"), "datetime64[D]")
+    days[wanted] = _days(cells.only(wanted), list(compress(texts, wanted)))
     return days
 
 

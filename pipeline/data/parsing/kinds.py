@@ -107,7 +107,9 @@ def _look_like_numbers(sample: pa.Array, measurements: bool) -> bool:
         if measurements and len(distinct) > MOST_CLASSES:
             numeric = [bool(s.marks or re.fullmatch(r"-?[\d.,]+ ?\D+", s.text)) for s in shapes]
         filled = np.array([not shape.missing for shape in shapes], bool)[codes].sum()
-        if 2 * np.array(numeric, bool)[codes].sum() > filled or not filled:
+        if not filled:  # stars may be ratings
+            return not any("*" in shape.text for shape in shapes)
+        if 2 * np.array(numeric, bool)[codes].sum() > filled:
             return True
     return False
 

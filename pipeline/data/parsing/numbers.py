@@ -12,7 +12,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.data.cells import EXACT_POINT, MISSING_MARKS, Cells, encoded, is_number, quoted
+from pipeline.data.cells import (
+    EXACT_POINT,
+    Cells,
+    encoded,
+    is_missing,
+    is_number,
+    quoted,
+)
 from pipeline.formatting import counted
 from pipeline.results.messages import say
 
@@ -55,8 +62,7 @@ class Shape:
 
     @property
     def missing(self) -> bool:
-        mark = self.text.lower()
-        return mark in MISSING_MARKS or bool(NO_VALUE.fullmatch(mark))
+        return is_missing(self.text) or bool(NO_VALUE.fullmatch(self.text.lower()))
 
     @property
     def is_code(self) -> bool:

@@ -95,13 +95,20 @@ def _weeks(cells: Cells, numbers: np.ndarray) -> np.ndarray | None:
     # A 13th month may be a year's average, and one or two beyond it may be typos.
     if not declared and len(np.unique(weeks[weeks > 13])) < 3:
         raise _unsure_week(cells, weeks > 12)
+    days = week_starts(cells, years, weeks)
+    cells.note("data.year_and_week", written=f"{numbers[0]:.0f}")
+    return days
+
+
+def week_starts(cells: Cells, years: np.ndarray, weeks: np.ndarray) -> np.ndarray:
     # Health agencies start the week on Sunday, which gives other years a 53rd week.
     for start in (MONDAY, SUNDAY) if cells.style.week_start is None else (cells.style.week_start,):
         days = _first_week(years, start) + (7 * (weeks - 1)).astype("timedelta64[D]")
         if not (unfit := (weeks < 1) | (days >= _first_week(years + 1, start))).any():
             cells.style.week_start = start
-            cells.note("data.year_and_week", written=f"{numbers[0]:.0f}")
             return days
+    if cells.style.parts:
+        raise cells.fault(int(unfit.argmax()), "is no week of its year; correct it")
     raise _unsure_week(cells, unfit)
 
 

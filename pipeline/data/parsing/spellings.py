@@ -67,6 +67,8 @@ class Spelt:
 
 
 def spell_out(text: str) -> Spelt | None:
+    if re.fullmatch(r"-?\d{1,3}:\d\d(:[\d.,]+)?", text):  # a time of day, or a duration
+        return None
     plain = re.sub("[\u0300-\u036f]", "", normalize("NFKD", text.lower()))
     plain = re.sub(r"[-–/.,:'’_\s]+", " ", FILLER.sub(" ", plain)).strip()
     match = next(filter(None, (form.fullmatch(plain) for form in FORMS)), None)

@@ -1,13 +1,15 @@
 """Bring sources to one frequency, and join them on their periods."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from pipeline.config.schema import Config
 from pipeline.data.cells import Origin
 from pipeline.data.io.sheet import Sheet
-from pipeline.data.needs import Header, Need, Role, roles_of, time_of
-from pipeline.data.reading import Reading, date_columns, find_needs, no_column
+from pipeline.data.needs import Header, Need, Role, parts_of, roles_of, time_name, time_of
+from pipeline.data.reading import Reading, find_needs, no_column, offered_time
 from pipeline.data.time.calendar import Calendar, infer_calendar
 from pipeline.data.time.coverage import is_log, partly_covered, refuse_copies
 from pipeline.data.time.parts import DAYS_IN, Part, read_part
@@ -20,8 +22,8 @@ from pipeline.results.messages import say
 def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
     """The joined columns, with the name and the calendar of their time."""
     times = [_time_in(config, sheet) for sheet in sheets]
-    time = time_of(config) or times[0]
-    needs = find_needs(config, sheets, time)
+    time = time_of(config) or times[0].name
+    needs = find_needs(config, sheets, time, joined=True)
     keys = [name for name in dict.fromkeys([config.by, config.series]) if name and name != time]
     _refuse_shared_names([n for n in needs if n.name not in (time, *keys, *config.compute)], sheets)
     parts = [
@@ -65,19 +67,18 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
     return reading, time, calendar
 
 
-def _time_in(config: Config, sheet: Sheet) -> str:
+def _time_in(config: Config, sheet: Sheet) -> Need:
     source, header = sheet.origin.source, Header(sheet.names)
     key = (*sheet.origin.key, "time")
-    if source.time:
-        name = source.rename.get(source.time, source.time)
-        if name not in header:
-            raise no_column(Need(name, Role.TIME, key), [sheet])
-        return name
-    if (time := time_of(config)) and time in header:
-        return time
-    if len(dated := date_columns(config, sheet, ())) != 1:
+    for time in filter(None, [source.renamed_time, time_of(config) and config.time]):
+        absent = [name for name in parts_of(time) or [time_name(time)] if name not in header]
+        if not absent:
+            return Need(time_name(time), Role.TIME, key, parts_of(time))
+        if source.time:
+            raise no_column(Need(absent[0], Role.TIME, key), [sheet])
+    if len(dated := offered_time(config, sheet, [])) != 1:
         raise ConfigError(f"say which column of {sheet.origin.place} is its `time`", key)
-    return dated[0]
+    return replace(dated[0], key=key)
 
 
 def _refuse_shared_names(needs: list[Need], sheets: list[Sheet]) -> None:
@@ -85,8 +86,8 @@ def _refuse_shared_names(needs: list[Need], sheets: list[Sheet]) -> None:
     if len(sheets) > 1 and all(need.name in header for need in needs for _, header in headers):
         raise ConfigError(
             f"{listed(place for place, _ in headers)} have the same columns, but sources are "
-            "joined side by side, never stacked; put their rows in one file, under one header "
-            "(or, if they hold different things, `rename` the columns of one)",
+            "joined side by side; to stack files, name their folder or a pattern such as "
+            "`exports/*.csv` (or, if they hold different things, `rename` the columns of one)",
             ("dataset",),
         )
     for need in needs:

@@ -100,7 +100,9 @@ def _detect(reading: Reading, keep: np.ndarray) -> str | None:
         return name
     if name not in reading.used:
         notes[noted:] = [note for note in notes[noted:] if note.values.get("column") != name]
-    reading.origin.note(say("data.time.none", reason=reason))
+    # Years repeat in most tables that have them, so that is no news.
+    if others or name not in reading.typed or reading.column(name).dtype != float:
+        reading.origin.note(say("data.time.none", reason=reason))
     return None
 
 

@@ -8,24 +8,17 @@ import pandas as pd
 
 from pipeline.config.filters import parse_filter
 from pipeline.config.schema import Config
-from pipeline.data.cells import Cells, Origin, fold
+from pipeline.data.cells import Origin, fold
 from pipeline.data.io.sheet import Sheet
-from pipeline.data.needs import Header, Need, Role, at_key
+from pipeline.data.needs import Header, Need, at_key
 from pipeline.data.reading import Reading, start_reading
 from pipeline.data.time.calendar import DAY, Calendar, calendar_of, infer_calendar
+from pipeline.data.time.midnights import are_early_midnights, local_midnights, written_in_utc
 from pipeline.data.where import nothing_left, passes
 from pipeline.formatting import YEARS
 from pipeline.results.messages import say
 
 DAYS_IN = {"day": 1, "week": 7, "month": 30, "quarter": 91, "year": 365}
-# A mark of the zone, or a count of seconds or milliseconds since 1970.
-MARKED_UTC = re.compile(r"(?i)\d\s*(z|utc|gmt|\+00(:?00)?)$|^\d{9,13}(\.0*)?$")
-FURTHEST_EAST = pd.Timedelta(hours=14)
-# Without a mark, a stamp earlier in the evening than this is more likely a closing time.
-FURTHEST_UNMARKED = pd.Timedelta(hours=2)
-SUMMER_TIME = pd.Timedelta(hours=1)
-NOON = pd.Timedelta(hours=12)
-FRIDAY = 4
 
 
 @dataclass(frozen=True)
@@ -58,25 +51,25 @@ class Part:
         return self.days < DAYS_IN[frequency] and self.times.nunique() > 1
 
 
-def read_part(
-    config: Config, sheet: Sheet, own_time: str, keys: list[str], needs: list[Need]
-) -> Part:
-    header, origin, time = Header(sheet.names), sheet.origin, keys[0]
-    own = [n for n in needs if n.name in header and n.name not in (time, *config.compute)]
-    reading = start_reading(config, sheet, [*own, Need(own_time, Role.TIME, origin.key)])
+def read_part(config: Config, sheet: Sheet, own: Need, keys: list[str], needs: list[Need]) -> Part:
+    header, time, own_time = Header(sheet.names), keys[0], own.name
+    needs = [n for n in needs if n.name in header and n.name not in (time, *config.compute)]
+    reading = start_reading(config, sheet, [*needs, own])
+    origin = reading.origin
     times, in_years = _read_times(reading, own_time)
     if own_time != time and not in_years:
         reading.typed[own_time] = times.to_numpy()
     keyed = pd.DataFrame({time: times} | {k: reading.column(k) for k in keys[1:] if k in header})
     dated = times.notna().to_numpy()
     shares_times = bool(keyed[dated].duplicated().any())
-    spent = _only_in_filters(own) if origin.source.aggregate or shares_times else []
-    keep, covered = _filter(reading, own, spent, keyed)
+    spent = _only_in_filters(needs) if origin.source.aggregate or shares_times else []
+    keep, covered = _filter(reading, needs, spent, keyed)
     reading.narrow(keep)
-    columns = {name: reading.column(name) for name in dict.fromkeys(n.name for n in own)}
+    columns = {name: reading.column(name) for name in dict.fromkeys(n.name for n in needs)}
+    reading.refuse_missing_codes(columns)
     frame = pd.DataFrame(columns | {time: times.to_numpy()[keep]}, reading.rows)
     return Part(
-        re.split(r"[/\\]", origin.place.partition("?")[0])[-1],
+        re.split(r"[/\\]", origin.place.partition("?")[0].rstrip("/"))[-1],
         origin,
         frame.sort_values(time, kind="stable"),
         list(keyed),
@@ -147,33 +140,3 @@ def _splits_a_time(keyed: pd.DataFrame, passed: np.ndarray) -> bool:
     """Whether some rows pass and others fail at the same time, within the same keys."""
     apart = sum((~keyed[side].duplicated()).sum() for side in (passed, ~passed))
     return apart > (~keyed.duplicated()).sum()
-
-
-def written_in_utc(cells: Cells) -> bool:
-    first = cells.values.drop_null()[:1].to_pylist()
-    return any(MARKED_UTC.search(str(cell).strip()) for cell in first)
-
-
-def local_midnights(times: pd.Series) -> pd.Series:
-    return (times + FURTHEST_EAST).dt.floor("D")
-
-
-def are_early_midnights(times: pd.Series, in_utc: bool) -> bool:
-    """Whether all fall one time zone before a midnight. Zones west of UTC keep their date."""
-    known = times.dropna()
-    midnights = known.dt.ceil("D")
-    zones = pd.TimedeltaIndex((midnights - known).unique())
-    if not (
-        pd.Timedelta(0) < zones.min() <= zones.max() <= FURTHEST_EAST
-        and zones.max() - zones.min() <= SUMMER_TIME
-        and (zones == zones.round("15min")).all()  # which 23:59:59 is not
-        and midnights.nunique() == known.nunique()
-        and not (zones == NOON).all()  # the usual way to write a date that no zone can move
-    ):
-        return False
-    on_firsts = bool((midnights.dt.day == 1).all())
-    if not in_utc and not (zones.max() <= FURTHEST_UNMARKED and (on_firsts or len(zones) > 1)):
-        return False
-    weekdays = np.unique(known.dt.day_of_week)
-    are_closing_times = len(weekdays) > 1 and weekdays.max() <= FRIDAY
-    return on_firsts or not are_closing_times

@@ -49,9 +49,9 @@ def test_a_file_gives_the_same_table_however_it_was_saved(read, way):
     ("way", "words"),
     [
         ("titles", "Skipped 3 lines above the header"),
-        ("units", "of units below the header: “kg EUR”"),
+        ("units", "1 line of units"),
         ("notes", "Skipped 2 lines below the table"),
-        ("total", "Row 4, “Total”, sums up the other rows"),
+        ("total", "Row 4 sums up the other rows"),
         ("semicolons", "decimal comma"),
         ("windows-1252", "read as Windows-1252"),
     ],
@@ -116,7 +116,7 @@ def test_subtotals_go_with_their_total(read):
     rows = "a,1,2\nb,3,4\nNorth Total,4,6\nc,5,6\nd,1,1\nSouth Total,6,7\nGrand Total,10,13\n"
     table = read("area,x,y\n" + rows)
     assert table.frame.index.tolist() == [1, 2, 4, 5]
-    assert noted(table, "with 2 subtotals")
+    assert noted(table, "Rows 3, 6 and 7 sum up")
 
 
 def test_a_last_row_without_a_name_is_left_out_only_if_it_is_the_sum(read):
@@ -180,7 +180,7 @@ def ending_in(last, form):
     [("10", "{:.2f}"), ("1015.", "{:.2f}"), ("1015.2", "{:.2f}"), ("1,0", "{:,.0f}")],
 )
 def test_a_file_cut_inside_its_last_number_is_refused(read, last, form):
-    with pytest.raises(DataError, match=f"row 13, column `y`: `{last}`.*cut off"):
+    with pytest.raises(DataError, match=f"last line, `12 {last}`.*cut off"):
         read(ending_in(last, form))
 
 

@@ -205,10 +205,10 @@ def test_the_first_visible_sheet_with_the_columns_is_read(workbook):
     assert noted(table, "sheet “Data”")
 
 
-def test_other_sheets_with_the_columns_are_named(workbook, monkeypatch):
-    assert noted(workbook(), "Other sheets with these columns were not: “Other”.")
+def test_other_sheets_with_the_columns_are_counted(workbook, monkeypatch):
+    assert noted(workbook(), "and not 1 later sheet with these columns.")
     monkeypatch.setattr("pipeline.data.io.excel.QUICK_BYTES", 0)
-    assert noted(workbook(), "Other sheets were not: “Other”.")
+    assert noted(workbook(), "and not 1 later sheet.")
 
 
 def test_a_named_sheet(workbook):

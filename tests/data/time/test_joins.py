@@ -320,5 +320,5 @@ def test_a_code_tells_rows_apart_without_an_aggregate(join):
 
 
 def test_files_with_the_same_columns_are_not_stacked(join):
-    with pytest.raises(ConfigError, match="never stacked; put their rows in one file"):
+    with pytest.raises(ConfigError, match="to stack files, name their folder"):
         join(series("2020", "2020-12", "MS", y=1), series("2021", "2021-12", "MS", y=1))
