@@ -20,13 +20,20 @@ def with_x(cells, separator=","):
     return "\n".join([f"x{separator}y", *rows]) + "\n"
 
 
-def sheet_with_x(cells):
-    """A workbook whose column x holds these cells, each with its own type."""
+def workbook(**sheets):
     book, content = openpyxl.Workbook(), io.BytesIO()
-    for row in [("x", "y"), *((cell, number) for number, cell in enumerate(cells, 1))]:
-        book.active.append(row)
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
     book.save(content)
     return content.getvalue()
+
+
+def sheet_with_x(cells):
+    """A workbook whose column x holds these cells, each with its own type."""
+    return workbook(Sheet=[("x", "y"), *((cell, number) for number, cell in enumerate(cells, 1))])
 
 
 def noted(table, words):

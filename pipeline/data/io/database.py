@@ -72,7 +72,7 @@ def read_query(origin: Origin, folder: Path) -> Sheet:
 
 
 def _as_days(column: pa.ChunkedArray, origin: Origin) -> pa.ChunkedArray:
-    """A database gives instants in the reader's zone, where a month's start may be the day before."""
+    """Instants come in the reader's zone, in which a month may start the day before."""
     if not getattr(column.type, "tz", None) or origin.source.utc_midnights is not None:
         return column
     local = pc.local_timestamp(column).to_pandas().dropna()

@@ -7,7 +7,7 @@ which the columns of figures hold figures.
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from pipeline.data.cells import Origin, is_missing, shortened
 from pipeline.data.io.sheet import Matcher
@@ -45,7 +45,7 @@ def find_layout(top: list[Row], matcher: Matcher) -> Layout:
     scores = []
     for place, row in rows:
         matches = matcher(Header(row))
-        below = top[place + 1 : place + 1 + NEARBY_ROWS] if matches else []
+        below = _block(top[place + 1 : place + 1 + NEARBY_ROWS]) if matches else []
         over_figures = (row[at] for at in figure_columns(below, FEWEST_FIGURES) if at < len(row))
         # A title such as "GDP" names a column too, but stands alone in its row.
         scores.append((matches, _filled(row) > 1, bool(below and matcher(Header(over_figures)))))
@@ -120,6 +120,11 @@ def is_figure(cell: str) -> bool:
     return len(cell) < 40 and bool(FIGURE.fullmatch(cell) or spell_out(cell))
 
 
+def _block(rows: list[Row]) -> list[Row]:
+    """The first rows with no blank one between them."""
+    return list(takewhile(any, dropwhile(lambda row: not any(row), rows)))
+
+
 def _likely_header(rows: list[tuple[int, Row]]) -> int:
     """With no names to go by: the last row of words above the figures, if it is wide enough."""
     usual = Counter(_filled(row) for _, row in rows).most_common(1)[0][0]
@@ -146,8 +151,8 @@ def _count_subheaders(below: list[Row]) -> int:
         if own and not has_figures:
             count, words = place + 1, words + own
     bracketed = any(word[0] + word[-1] in ("()", "[]") for word in words)
-    # "12 kg" is a value that cannot be read, which is an error; "2020=100" is a unit.
-    measured = all(re.match(r"\d[^=]*$", word) for word in words)
+    # In a full row, "12 kg" is a value that cannot be read, which is an error.
+    measured = all(re.match(r"\d[^=]*$", word) for word in words) and all(map(all, below[:count]))
     return count if (len(words) > 1 and not measured) or bracketed else 0
 
 

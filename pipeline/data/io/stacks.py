@@ -178,10 +178,8 @@ def _overlapping(keys: np.ndarray, file_of: np.ndarray) -> list[tuple[int, int]]
     ends = np.cumsum(sizes)
     rows["at_edge"] = np.isin(places, np.r_[ends - sizes, ends - 1])
     rows = rows.drop_duplicates(["key", "file"]).sort_values(["key", "file"])
-    before = rows.shift(fill_value=0).astype({"at_edge": bool})
-    rows = rows.assign(earlier=before["file"], edge_before=before["at_edge"])[
-        rows.duplicated("key")
-    ]
+    rows["earlier"], rows["edge_before"] = np.roll(rows["file"], 1), np.roll(rows["at_edge"], 1)
+    rows = rows[rows.duplicated("key")]
     pairs = rows.groupby(["earlier", "file"]).agg(
         shared=("key", "size"), edge=("at_edge", "any"), edge_before=("edge_before", "any")
     )

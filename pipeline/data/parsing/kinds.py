@@ -21,7 +21,7 @@ from pipeline.data.parsing.period_numbers import from_period_numbers
 from pipeline.errors import DataError
 
 Values: TypeAlias = np.ndarray | pd.Categorical
-DATE_NAME = re.compile(r"(.*[ _])?(date|datum|fecha|timestamp)|month|day")
+DATE_NAME = re.compile(r"(.*[ _])?(date|datum|fecha|timestamp)|month|day|period|year_?month")
 VOTERS = 2_000  # cells, spread over the column, that decide between numbers and text
 # With more distinct values than this, "12 kg" or "3.4K" is a measurement and not a class.
 MOST_CLASSES = 20

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from pipeline.data.io import delimited_body
@@ -198,3 +200,41 @@ def test_a_file_cut_inside_its_last_number_is_refused(read, last, form):
 )
 def test_a_last_line_needs_no_line_end(read, last, form):
     assert read(ending_in(last, form), {"decimal": "."}).rows_read == 13
+
+
+@pytest.mark.parametrize("place", ["España", "Logroño", "Forlì"])
+def test_one_western_word_is_read_as_written(read, place):
+    assert read(f"x,y\n{place},1\n".encode("cp1252")).frame["x"][1] == place
+
+
+WHOLE = "".join(
+    f"{['North', 'South'][n % 2]},{n},{n * n},{['open', 'shut'][n % 2]}\n" for n in range(400)
+)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [WHOLE + "Nor", WHOLE + "North,1,2,op", WHOLE + "\0" * 50, WHOLE + "North,1"],
+    ids=["first cell", "last cell", "room set aside", "between cells"],
+)
+def test_a_half_written_file_is_refused(read, rows):
+    with pytest.raises(DataError, match=r"cut off|has 2 cells"):
+        read("place,x,y,state\n" + rows)
+
+
+def test_a_file_that_ends_with_a_block_and_no_line_is_refused(read):
+    text = "x,y\n" + "12,34567\n" * 999
+    assert read(text[:4095]).rows_read == 455
+    with pytest.raises(DataError, match="cut off"):
+        read(text[:4096])
+
+
+def test_a_file_that_grows_while_it_is_read_is_refused(read, monkeypatch):
+    def read_and_grow(path, read_bytes=Path.read_bytes):
+        content = read_bytes(path)
+        path.write_bytes(content + b"3,4\n")
+        return content
+
+    monkeypatch.setattr(Path, "read_bytes", read_and_grow)
+    with pytest.raises(DataError, match="changed while it was read"):
+        read("x,y\n1,2\n")

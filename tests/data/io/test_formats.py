@@ -5,7 +5,7 @@ import lzma
 import sqlite3
 import zipfile
 from contextlib import closing
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 import openpyxl
@@ -153,6 +153,9 @@ def test_two_json_lists_with_the_columns_need_sheet(read):
     ("content", "cause"),
     [
         ('[{"pages": 3}, [{"x": 1, "y": 2}]]', "one page of 3"),
+        ('{"next": "/rows?page=2", "results": [{"x": 1, "y": 2}]}', "more follow"),
+        ('{"data": [{"x": 1, "y": 2}], "meta": {"has_more": true}}', "more follow"),
+        ('{"records": [{"x": 1, "y": 2}], "total": 2, "_links": {"next": "/2"}}', "more follow"),
         ('[["x", "y"], [1, 2], [3]]', "row 2 is not a list of 2 cells"),
         ('[["x", "y", "x"], [1, 2, 3]]', "two columns are named `x`"),
     ],
@@ -229,3 +232,24 @@ def test_an_open_document_spreadsheet(tmp_path):
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
     frame = load(config_in(tmp_path, dataset="data.ods")).frame
     assert frame.to_dict("list") == {"y": [2], "x": [1.5]}
+
+
+@pytest.mark.parametrize(
+    "about", ['"next": null, "has_more": false', '"total": 1, "_links": {"next": "/2"}']
+)
+def test_the_only_page_of_json_is_read(read, about):
+    assert read(f'{{"records": [{{"x": 1, "y": 2}}], {about}}}').rows_read == 1
+
+
+def test_parquet_as_other_programs_write_it(tmp_path):
+    columns = {
+        "day": [datetime(1600, 1, 1), datetime(1600, 1, 2)],
+        "a": [{"b": 1}, {"b": 2}],
+        "a.b": [10, 20],
+        "x": pa.array(["p", "q"], pa.string_view()),
+        "y": [1, 2],
+    }
+    path = tmp_path / "data.parquet"
+    pyarrow.parquet.write_table(pa.table(columns), path, use_deprecated_int96_timestamps=True)
+    table = load(config_in(tmp_path, dataset=path.name, predictors=["x", "a.b"], where=["y > 1"]))
+    assert table.frame.loc[2].tolist() == [pd.Timestamp("1600-01-02"), 2, "q", 20]

@@ -40,3 +40,8 @@ def test_two_fields_may_be_hours_or_minutes(read):
 
 def test_slots_in_a_timetable_are_categories(read):
     assert read(with_x(["09:00", "14:00"] * 5)).frame["x"].dtype == "category"
+
+
+def test_a_duration_that_could_be_spelt_as_a_date(read):
+    table = read(with_x(["01:18:05", "01:20:06", "02:03:09"]))
+    assert (table.time, table.frame["x"][1]) == (None, pytest.approx(1 + 18 / 60 + 5 / 3600))
