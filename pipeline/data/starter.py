@@ -58,22 +58,25 @@ def starter_config(path: str | Path) -> str:
         raise sheet.origin.fault("it has no header; add a row that names the columns")
     columns = [_survey(each) for each in extract(sheet, names[:MOST_COLUMNS]).values()]
     numbers = [column for column in columns if column.kind == "number"]
-    if not numbers:
+    measured = [column for column in numbers if column.values.nunique() > 2]
+    answers = [each for each in columns if each.kind == "category" and each.values.nunique() == 2]
+    if not numbers + answers:
         found = listed(f"`{column.name}` ({column.remark})" for column in columns)
         raise sheet.origin.fault(f"no column holds numbers to explain; there are {found}")
-    measured = [column for column in numbers if column.values.nunique() > 2]
-    response = (measured or numbers)[-1]
+    response = (measured or numbers or answers)[-1]
     if response.values.count() < FEWEST_ROWS:
         raise sheet.origin.fault(f"it has fewer than {FEWEST_ROWS} rows, which is too few to model")
     others = [column for column in columns if column != response]
-    chosen = _predictors(response, others)
-    time = _time_line(str(path), response, chosen)
+    chosen = _predictors(response, [c for c in others if c.kind in ("number", "category")])
+    time = _time_line(str(path), response, chosen, others)
     if not chosen and (not time or time.startswith("time: none ")):
-        raise sheet.origin.fault(f"no other column can explain `{response.name}`")
+        years = [each for each in others if each.kind == "time" and each.values.dtype == float]
+        if not (chosen := _predictors(response, years)):
+            raise sheet.origin.fault(f"no other column can explain `{response.name}`")
     lines = [
         f"dataset: {_yaml(str(path))}  # relative to this file",
         "",
-        "# What to explain. This is a guess: the last column of numbers.",
+        "# What to explain. This is a guess: the last column that will do.",
         f"response: {_yaml(response.name)}  # {response.remark}",
         "",
         "# What explains it. Terms such as log(x), poly(x, 2), a:b and lag(x, 1) work too.",
@@ -114,6 +117,8 @@ def _survey(cells: Cells) -> Survey:
         return replace(survey, kind="time", remark=f"dates from {filled.min():%Y-%m-%d}")
     if values.dtype == float and NAMES["year"].fullmatch(fold(cells.name)) and filled.min() > 1000:
         return replace(survey, kind="time", remark=f"years from {filled.min():.0f}")
+    if values.dtype == float and fold(cells.name) == "time" and _rises_evenly(values):
+        return replace(survey, kind="time", remark="counts the periods")
     if _identifies(cells.name, filled):
         return replace(survey, kind="id", remark="names the rows")
     if values.dtype != float:
@@ -126,6 +131,11 @@ def _survey(cells: Cells) -> Survey:
     remark = f"{number(filled.min(), 4)} to {number(filled.max(), 4)}{blank}"
     kind = "number" if len(filled) >= LEAST_FILLED * rows else "other"
     return replace(survey, kind=kind, remark=remark)
+
+
+def _rises_evenly(values: pd.Series) -> bool:
+    steps = values.diff()[1:]
+    return bool(steps.iloc[0] > 0 and np.allclose(steps, steps.iloc[0], rtol=0.1))
 
 
 def _identifies(name: str, values: pd.Series) -> bool:
@@ -150,10 +160,9 @@ def _identifies(name: str, values: pd.Series) -> bool:
 def _predictors(response: Survey, others: list[Survey]) -> list[Survey]:
     """As many as the rows can bear, of those that leave most rows and repeat no other."""
     answered = response.values.dropna().index
-    rows = answered[:: len(answered) // TRIED_ROWS + 1]
+    rows = answered[np.random.default_rng(0).permutation(len(answered))[:TRIED_ROWS]]
     room = max(len(answered) // ROWS_PER_COEFFICIENT, 1)
-    usable = (each for each in others if each.kind in ("number", "category"))
-    blocks = {each: _design(each, rows) for each in usable}
+    blocks = {each: _design(each, rows) for each in others}
     chosen, design = list[Survey](), np.column_stack([np.ones(len(rows)), _design(response, rows)])
     for column in sorted(blocks, key=lambda each: blocks[each].shape[1]):
         wider = np.column_stack([design, blocks[column]])
@@ -174,8 +183,8 @@ def _design(column: Survey, rows: pd.Index) -> np.ndarray:
     return np.where(values.isna().to_numpy()[:, None], np.nan, dummies)
 
 
-def _time_line(path: str, response: Survey, chosen: list[Survey]) -> str:
-    """What a run would find by itself."""
+def _time_line(path: str, response: Survey, chosen: list[Survey], others: list[Survey]) -> str:
+    """What a run would find by itself; else a counter named `time`."""
     predictors = [each.name for each in chosen] or [response.name]
     keys: dict[str, Any] = {"dataset": path, "response": response.name, "predictors": predictors}
     try:
@@ -183,8 +192,9 @@ def _time_line(path: str, response: Survey, chosen: list[Survey]) -> str:
     except DataError as error:
         load(Config(**keys, time="none"))
         return f"time: none  # {shortened(error.message.partition(', ')[2], 300)}"
+    counters = (each.name for each in others if each.kind == "time" and fold(each.name) == "time")
     if not table.time:
-        return ""
+        return next((f"time: {_yaml(name)}  # orders the rows" for name in counters), "")
     parts = table.styles[table.time].parts if table.time in table.styles else ()
     time = f"[{', '.join(map(_yaml, parts))}]" if parts else _yaml(table.time)
     return f"time: {time}  # orders the rows"

@@ -97,11 +97,14 @@ def _outweighs(column: np.ndarray, at: int) -> bool:
 
 
 def _label(cells: dict[int, Cells], position: int) -> tuple[str, int] | None:
-    """A word that fills its column, such as "Total" for both sexes, is no label."""
+    """A word that fills its column, such as "Total" for both sexes, is no label. Nor is an
+    "Average" that other rows have too, which is a grade."""
     for place, each in cells.items():
         cell = each.values[position].as_py() if is_text(each.values) else None
-        if is_label(cell) and pc.mean(pc.equal(each.text(), str(cell).strip())).as_py() <= 0.5:
-            return fold(str(cell)), place
+        if is_label(cell):
+            text, count = fold(str(cell)), pc.sum(pc.equal(each.text(), str(cell).strip())).as_py()
+            if count <= (1 if AVERAGE.fullmatch(text) else len(each.rows) / 2):
+                return text, place
     return None
 
 

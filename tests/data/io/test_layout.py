@@ -74,6 +74,10 @@ def test_subtotals_are_kept_for_a_config_that_picks_by_their_column(read):
     assert read("shop,x,y\n" + rows, where=["shop == Total"]).frame["x"].tolist() == [3, 4, 5, 6, 7]
 
 
+def test_a_grade_named_average_is_no_summary(read):
+    assert read("grade,x,y\nAverage,1,9\nGood,3,1\nPoor,2,4\nAverage,2,7\n").rows_read == 4
+
+
 def test_notes_quote_nothing_that_the_report_does_not_use(read):
     text = "Key SECRET\nt,x,y,SECRET day\nSECRET,SECRET a,SECRET b,\n"
     text += lines("{},{},{},13/01/2020") + "Total SECRET,24,73,\n\nSource: SECRET\n"
