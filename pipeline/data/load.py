@@ -15,9 +15,10 @@ from pipeline.data.asked import with_rows_to_predict
 from pipeline.data.cells import Origin
 from pipeline.data.needs import at_key, parts_of, time_of
 from pipeline.data.parsing.categories import without_unused
-from pipeline.data.reading import Reading, find_needs, offered_time, open_sheets, start_reading
+from pipeline.data.reading import Reading, find_needs, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, left_out
 from pipeline.data.time.calendar import Calendar
+from pipeline.data.time.candidates import offered_time
 from pipeline.data.time.joins import join
 from pipeline.data.time.order import keep_in_time, put_in_order
 from pipeline.data.where import nothing_left, passes

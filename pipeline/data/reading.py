@@ -12,15 +12,15 @@ import pyarrow as pa
 from pipeline.config.data_keys import ColumnKeys
 from pipeline.config.expressions import parse_expression
 from pipeline.config.schema import Config
-from pipeline.data.cells import Cells, Origin, as_text, fold, is_missing, shortened
+from pipeline.data.cells import Cells, Origin, as_text, shortened
 from pipeline.data.compute import computed
 from pipeline.data.io.extract import extract
 from pipeline.data.io.layout import is_figure
 from pipeline.data.io.sheet import Sheet
 from pipeline.data.io.sources import open_frame, open_source
-from pipeline.data.needs import Header, Need, Role, needs_of, roles_of, share_named, time_name
-from pipeline.data.parsing.date_parts import NAMES, date_from_parts
-from pipeline.data.parsing.kinds import Values, holds_dates, read_column
+from pipeline.data.needs import Header, Need, Role, needs_of, roles_of, share_named
+from pipeline.data.parsing.date_parts import date_from_parts
+from pipeline.data.parsing.kinds import Values, read_column
 from pipeline.data.parsing.missing import filled_down, labels_only_first_rows, missing_code
 from pipeline.data.parsing.period_numbers import refuse_weeks_typed_as_months
 from pipeline.data.table import left_out
@@ -167,50 +167,6 @@ def no_column(need: Need, sheets: list[Sheet], more: Iterable[str] = ()) -> Conf
     elif sum(part.strip() in header for part in re.split(r"[-+*/^]", need.name)) > 1:
         hint = "; work it out under `compute`, and use the name that it has there"
     return ConfigError(f"no column `{need.name}`{hint} (in {places})", need.key)
-
-
-def date_columns(config: Config, sheet: Sheet, needs: Iterable[Need]) -> list[str]:
-    """The columns that hold dates, named as the config spells them if it does."""
-    header = Header(sheet.names)
-    named = (*config.columns, *(need.name for need in needs))
-    spelt = {header.places(name)[0]: name for name in reversed(named) if name in header}
-    found = []
-    for place, values in enumerate(sheet.sample):
-        name = spelt.get(place, sheet.names[place])
-        sample = Cells(name, values, pd.RangeIndex(1, len(values) + 1), sheet.origin)
-        if name and holds_dates(sample, config.column(name)):
-            found.append(name)
-    return found
-
-
-def offered_time(config: Config, sheet: Sheet, needs: list[Need]) -> list[Need]:
-    """What could be the time, where the config names none: the columns of dates, else one named
-    as years are, with any that are named as its other parts."""
-    amounts = {need.name for need in needs if need.role in (Role.NUMBER, Role.RESPONSE)}
-    if dated := [name for name in date_columns(config, sheet, needs) if name not in amounts]:
-        return [Need(name, Role.TIME, ()) for name in dated]
-    spelt = {fold(name): name for name in (*sheet.names, *config.columns, *(n.name for n in needs))}
-    header = Header(sheet.names)
-    named = {
-        part: spelt[fold(name)]
-        for part, pattern in NAMES.items()
-        for name in sheet.names
-        if pattern.fullmatch(fold(name)) and len(header.places(name)) == 1
-    }
-    if not (year := named.get("year")):
-        return []
-    sample = as_text(sheet.sample[header.places(year)[0]]).to_pylist()
-    if not all(
-        is_missing(text) or re.fullmatch(r"(1[6-9]|2[01])\d\d(\W0)?", text) for text in sample
-    ):
-        return []
-    for kinds in (("month", "day"), ("week",), ("month",), ("quarter",)):
-        if set(kinds) <= set(named) and len(set(sample)) < len(sample):
-            parts = (year, *(named[kind] for kind in kinds))
-            return [Need(time_name(parts), Role.TIME, (), parts)]
-    if year in amounts or config.column(year).type == "category" or config.column(year).reference:
-        return []
-    return [Need(year, Role.TIME, ())]
 
 
 def start_reading(config: Config, sheet: Sheet, needs: list[Need]) -> Reading:

@@ -1,6 +1,7 @@
 """Read a column of names. Spellings that differ only in case or spacing are one category."""
 
 import re
+from dataclasses import replace
 from unicodedata import normalize
 
 import numpy as np
@@ -37,7 +38,7 @@ def read_categories(cells: Cells, keep_case: bool = False) -> pd.Categorical:
         values = pd.Categorical.from_codes(np.append(codes, -1)[places], names)
         values[pc.equal(cells.text(), "").to_numpy(False)] = None
         return values.remove_categories(names.intersection([*cells.origin.source.na]))
-    codes, written = encoded(_text(cells))
+    codes, written = _encoded(cells)
     names = _tidied(written)
     keys = pc.utf8_lower(names)
     missing = pc.is_in(keys, pa.array(ALWAYS_MISSING)).to_numpy(False)
@@ -109,6 +110,15 @@ def without_unused(values: np.ndarray | pd.Categorical) -> np.ndarray | pd.Categ
         return values
     places = np.r_[np.cumsum(used) - 1, -1]
     return pd.Categorical.from_codes(places[values.codes], values.categories[used])
+
+
+def _encoded(cells: Cells) -> tuple[np.ndarray, pa.Array]:
+    """Only the distinct values are tidied, which spares several copies of a long column."""
+    if cells.values.type not in (pa.string(), pa.large_string()) or not len(cells.values):
+        return encoded(_text(cells))
+    coded = cells.values.dictionary_encode(null_encoding="encode").combine_chunks()
+    codes, written = encoded(replace(cells, values=pa.chunked_array([coded.dictionary])).text())
+    return codes[coded.indices.to_numpy()], written
 
 
 def _text(cells: Cells) -> pa.Array:

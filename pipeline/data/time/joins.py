@@ -9,8 +9,9 @@ from pipeline.config.schema import Config
 from pipeline.data.cells import Origin
 from pipeline.data.io.sheet import Sheet
 from pipeline.data.needs import Header, Need, Role, parts_of, roles_of, time_name, time_of
-from pipeline.data.reading import Reading, find_needs, no_column, offered_time
+from pipeline.data.reading import Reading, find_needs, no_column
 from pipeline.data.time.calendar import Calendar, infer_calendar
+from pipeline.data.time.candidates import offered_time
 from pipeline.data.time.coverage import is_log, partly_covered, refuse_copies
 from pipeline.data.time.parts import DAYS_IN, Part, read_part
 from pipeline.data.time.periods import Periods, place_in_periods
