@@ -12,6 +12,7 @@ PIECES = [*"\\`*_[]()<>|$~&#!+-=.:; \n1aé", "amp;", "<b>", "<!--", "---", "1. "
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=10).map("".join).filter(str.strip)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("around", "opening", "closing"),
     [

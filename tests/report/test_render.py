@@ -66,6 +66,7 @@ def test_links_within_the_page_lead_somewhere(name):
     assert targets <= set(ids)
 
 
+@pytest.mark.slow
 def test_users_text_shows_literally_everywhere():
     files = files_of("hostile")
     for markup in (files["page.html"], markdown_as_html(files["page.md"])):

@@ -122,10 +122,12 @@ def test_an_accepted_fault_is_shown_without_the_alarm():
         assert code not in report.said(section)
 
 
+@pytest.mark.slow
 def test_flu_says_that_eleven_fitted_counts_are_negative():
     assert re.search(r"11 rows[^.]* negative", example("flu").text)
 
 
+@pytest.mark.slow
 def test_the_appendix_gives_rs_figures_for_flu():
     appendix = example("flu").text.rpartition("Appendix")[2]
     for figure in ("R² 0.412", "F 32.21", "Critical F at 5% 4.05", "−871.09 153.5"):
