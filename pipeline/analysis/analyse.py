@@ -1,5 +1,20 @@
 """One table and one config in, one result out."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pipeline.analysis.declared import Declared, declare
+from pipeline.analysis.effects.answer import Answer, answer
+from pipeline.analysis.remedies.diagnosis import checked_after
+from pipeline.analysis.remedies.recommendation import explain, recommend
+from pipeline.analysis.summaries.diagnosis import summarise
+from pipeline.analysis.summaries.model import effects_model
+from pipeline.analysis.verdict.doubts import Findings
+from pipeline.analysis.verdict.effects import judge_effects
+from pipeline.analysis.verdict.predictions import judge_predictions
+from pipeline.config.terms import Term
+from pipeline.results import Verdict
+from pipeline.results.messages import say
 import warnings
 from dataclasses import dataclass
 
@@ -17,16 +32,16 @@ from pipeline.analysis.effects.confounding import control_shifts
 from pipeline.analysis.effects.estimates import effects
 from pipeline.analysis.models.collinear import twin_alternatives
 from pipeline.analysis.models.comparison import compare
-from pipeline.analysis.models.covariance import Inference, clusters_of, infer
+from pipeline.analysis.models.clusters import clusters_of
+from pipeline.analysis.models.covariance import Inference, infer
 from pipeline.analysis.models.fit import Fit
-from pipeline.analysis.models.linear import fit_model
+from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.models.submodels import contributions, smaller_model
-from pipeline.analysis.prediction.requests import Predicted, predict
+from pipeline.analysis.prediction.requests import Made, predictions
 from pipeline.analysis.remedies.diagnosis import Diagnosed, diagnose
 from pipeline.analysis.summaries.data import describe_data, rows_frame
 from pipeline.analysis.summaries.model import account
 from pipeline.analysis.validation.trials import Validated, validate
-from pipeline.analysis.verdict.reasons import judge
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
 from pipeline.errors import DataError, TooFewRowsError
@@ -56,117 +71,103 @@ class Analysis:
         return self.predictions.assign(note=notes[self.predictions["note"]])
 
 
-@dataclass(frozen=True)
-class Declared:
-    """The config's own models, fitted."""
-
-    fit: Fit
-    left_out: tuple[LeftOut, ...]
-    asked: Sample | None
-    on_shared_rows: Fit  # on the rows that every alternative can use too
-    alternatives: dict[str, Fit]
-
-
 def analyse(table: Table, config: Config) -> Analysis:
-    # Degenerate rows divide by zero on the way to a NaN, which every result turns into None.
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        return _analyse(check(table, config), config)
+    with quietly():
+        return _analyse(declare(table, config), config)
 
 
-def check(table: Table, config: Config) -> Declared:
+def check(table: Table, config: Config) -> None:
     """Raise what `analyse` would, without the search."""
-    spec = read_spec(config, table)
-    others = {n: read_spec(keys, table, ("models", n)) for n, keys in config.alternatives().items()}
-    pool = gather(table, config, [spec, *others.values()])
-    selection = select(pool, [spec])
-    fit = shared = _fit(spec, selection.sample)
-    alternatives = {}
-    if others:
-        common = select(pool, [spec, *others.values()]).sample
-        shared = fit_model(spec, common)
-        alternatives = {name: _fit(other, common) for name, other in others.items()}
-    return Declared(
-        fit, selection.left_out, rows_to_predict(pool, spec, fit.whole), shared, alternatives
-    )
+    with quietly():
+        declare(table, config)
 
 
-def _fit(spec: ModelSpec, sample: Sample) -> Fit:
-    """Fit a model that the config names, or say why there is nothing to fit."""
-    fit = fit_model(spec, sample)
-    if fit.n < 2 or (fit.df < 1 and not fit.kept.all()):
-        raise TooFewRowsError(
-            f"too few rows: {counted(fit.n, 'usable row')} cannot fit "
-            f"{counted(fit.design.width, 'coefficient')}; add rows or remove predictors"
-        )
-    if np.ptp(fit.y) == 0:
-        raise DataError(
-            f"`{spec.response.text}` is constant: it has the same value in every row used, so "
-            "there is nothing to explain; check `response` and `where`"
-        )
-    if not fit.kept[int(spec.intercept) :].any():
-        raise DataError("no predictor varies in the rows used; check `predictors` and `where`")
-    clusters = clusters_of(fit)
-    if spec.cluster and clusters is not None and not clusters.any():
-        raise DataError(f"`{spec.cluster.text}` has one value in all rows; remove `cluster`")
-    return fit
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Degenerate rows divide by zero on the way to a NaN, which every result turns into None."""
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        yield
 
 
 def _analyse(given: Declared, config: Config) -> Analysis:
-    fit, asked = given.fit, given.asked
+    fit, asked, start = given.fit, given.asked, given.for_predictions
     diagnosed = diagnose(fit, asked)
     chosen = diagnosed.recommendation
-    declared = recommended = infer(fit)
-    before = after = account(declared, diagnosed.before, fit, ())
-    if chosen.moves:
-        recommended = infer(chosen.fit)
-        remedies = tuple(dict.fromkeys(move.remedy for move in chosen.moves))
-        after = account(recommended, diagnosed.after, fit, remedies)
-    validated = validate(fit, asked)
-    predicted = predict(recommended, declared, asked) if asked else None
+    answered = answer(fit, chosen, given.focus)
+    if start is not fit:
+        chosen = recommend(start, asked, explain(start, asked, config.remedies))
+    validated = validate(start, chosen, asked)
+    chosen, declared = validated.recommendation, infer(fit)
+    recommended = declared if chosen.fit is fit else infer(chosen.fit)
+    made = predictions(recommended, declared, asked) if asked else None
     controls = control_shifts(_widest(given), fit.spec.terms)
+    found = Findings(diagnosed, answered, controls)
+    on_effects, reported = judge_effects(found)
+    checked = checked_after(diagnosed, chosen)
+    diagnosis = summarise(diagnosed, chosen, checked, answered)
+    before = account(declared, diagnosed.before, _as_declared(declared, diagnosed, reported), fit.spec.variables)
+    after = before if recommended is declared else account(recommended, checked, (), ())
+    for_effects = tuple(dict.fromkeys(each.remedy for each in diagnosis.for_effects))
+    after = replace(
+        after,
+        effects=reported,
+        remedies=tuple(dict.fromkeys((*(move.remedy for move in chosen.moves), *for_effects))),
+        effects_model=effects_model(answered, for_effects),
+    )
+    summary = made.summary if made else None
+    on_predictions = judge_predictions(found, after, diagnosis.untreated, validated.summary, summary)
     result = Result(
         confidence=config.confidence,
-        data=describe_data(fit, given.left_out),
+        data=describe_data(fit, given.left_out, chosen.fit),
         declared=before,
         recommended=after,
-        diagnosis=diagnosed.summary,
-        verdict=judge(diagnosed, fit, recommended, validated.summary, after, controls),
-        leading=_leading(after),
+        diagnosis=diagnosis,
+        verdict=Verdict(on_effects[0].level, on_predictions[0].level, on_effects, on_predictions),
+        leading=_leading(reported, given.focus, answered),
         validation=validated.summary,
-        predictions=predicted.summary if predicted else None,
-        comparison=(
-            compare(given.on_shared_rows, given.alternatives, len(fit.whole))
-            if given.alternatives
-            else None
-        ),
+        predictions=summary,
+        comparison=compare(given.on_shared_rows, given.alternatives, len(fit.whole)) if given.alternatives else None,
         contributions=contributions(declared),
         smaller_model=smaller_model(fit),
         controls=controls,
         twin_alternatives=twin_alternatives(fit),
         imputation=_imputation(fit),
+        focus=tuple(variable.text for variable in given.focus),
     )
     charts = None
     if config.formats:
-        charts = _charts(result, declared, recommended, diagnosed, validated, predicted, asked)
-    if not predicted:
-        return Analysis(result, charts, rows_frame(fit), None, [])
-    return Analysis(
-        result, charts, rows_frame(fit), predicted.frame, predicted.ids, predicted.notes
+        charts = _charts(result, declared, recommended, diagnosed, validated, made, asked)
+    if not made:
+        return Analysis(result, charts, rows_frame(chosen.fit), None, [])
+    return Analysis(result, charts, rows_frame(chosen.fit), made.frame, made.ids, made.notes)
+
+
+def _as_declared(declared: Inference, diagnosed: Diagnosed, reported: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    """The declared model's own effects, withheld where its checks leave nothing of them."""
+    found = effects(declared, declared.fit.spec.variables)
+    caveats = {effect.predictor: effect.caveat for effect in reported if effect.claim == "withheld"}
+    if diagnosed.before["stationarity"].status == "fail":
+        caveats = {effect.predictor: say("doubt.merely_trend") for effect in found}
+    return tuple(
+        replace(e, claim="withheld", caveat=caveats[e.predictor]) if e.predictor in caveats else e for e in found
     )
 
 
-def _leading(model: Model) -> tuple[str, ...]:
-    """Clear effects first, each kind by its size over the predictor's typical range.
+def _leading(found: tuple[Effect, ...], focus: tuple[Term, ...], answered: Answer) -> tuple[str, ...]:
+    """The focus first; then clear effects, each by its size over the predictor's typical range.
 
     A category is represented by its surest level: its largest is often a handful of rows.
     """
+    alpha = 1 - answered.inference.fit.sample.config.confidence
 
-    def weight(effect: Effect) -> tuple[bool, float]:
+    def weight(effect: Effect) -> tuple[bool, bool, bool, float]:
         clear = effect.claim in ("higher", "lower") or effect.shape == "turns"
+        linked = clear if effect.term_p is None else effect.term_p < alpha
         ends = (effect.over_range.low or 0, effect.over_range.high or 0)
-        return clear, min(map(abs, ends)) if clear else -(effect.p or 1)
+        first = any(variable.text == effect.variable for variable in focus)
+        return first, linked, clear, min(map(abs, ends)) if clear else -(effect.p or 1)
 
-    return tuple(effect.predictor for effect in sorted(model.effects, key=weight, reverse=True))
+    return tuple(effect.predictor for effect in sorted(found, key=weight, reverse=True))
 
 
 def _widest(given: Declared) -> Fit:
@@ -202,7 +203,7 @@ def _charts(
     recommended: Inference,
     diagnosed: Diagnosed,
     validated: Validated,
-    predicted: Predicted | None,
+    predicted: Made | None,
     asked: Sample | None,
 ) -> Charts:
     fit, sample, outcome = declared.fit, declared.fit.whole, declared.fit.spec.outcome
@@ -227,7 +228,7 @@ def _charts(
         data=tuple(data),
         checks={c.id: c.charts(fit, found) if found.tests else () for c, found in ran},
         remedy=remedy,
-        validation=(link.validation_chart(validated.shown, outcome, sample),)
+        validation=(link.validation_chart(validated.shown, validated.rung, outcome, sample),)
         if validated.shown
         else (),
         predictions=link.forecast_charts(predicted.forecast, asked, outcome, sample)

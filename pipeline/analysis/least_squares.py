@@ -1,4 +1,8 @@
-"""Least squares, with everything else derived from its one factorisation."""
+"""Least squares, with everything else derived from its one factorisation.
+
+It is our own because a search needs a thousand solves, and this is several times as quick as
+statsmodels' OLS, against which it is tested.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,6 +29,9 @@ class Solution:
     root: np.ndarray  # x @ root has orthonormal columns, and root @ root.T inverts x'x
     coefficients: np.ndarray
     residuals: np.ndarray
+    # Levels that were taken out of x and y beforehand: how many, and their share of the leverage.
+    absorbed: int = 0
+    absorbed_leverage: np.ndarray | float = 0.0
 
     @property
     def n(self) -> int:
@@ -36,7 +43,7 @@ class Solution:
 
     @property
     def df(self) -> int:
-        return self.n - self.rank
+        return self.n - self.rank - self.absorbed
 
     @cached_property
     def rss(self) -> float:
@@ -44,7 +51,7 @@ class Solution:
 
     @property
     def sigma(self) -> float:
-        return float(np.sqrt(self.rss / self.df)) if self.df else np.nan
+        return float(np.sqrt(self.rss / self.df)) if self.df > 0 else np.nan
 
     @cached_property
     def exact(self) -> bool:
@@ -68,7 +75,8 @@ class Solution:
     @cached_property
     def leverage(self) -> np.ndarray:
         parts = (self.x[rows] @ self.root for rows in chunks(self.n))
-        return np.concatenate([np.einsum("ij,ij->i", q, q) for q in parts]).clip(0, 1)
+        own = np.concatenate([np.einsum("ij,ij->i", q, q) for q in parts])
+        return (own + self.absorbed_leverage).clip(0, 1)
 
     @cached_property
     def freedom(self) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Layers for charts, thinned so that any number of rows costs about the same to draw."""
 
+from scipy import special
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import numpy as np
 from pipeline.analysis.design import naming
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.models.fit import Fit
-from pipeline.config.terms import Term
+from pipeline.config.terms import Term, column
 from pipeline.results.charts import Chart, Layer, Role
 from pipeline.results.messages import Words, say
 
@@ -80,7 +81,7 @@ def axis_values(term: Term, values: np.ndarray, sample: Sample) -> np.ndarray:
 
 def time_label(sample: Sample) -> str:
     name = sample.table.time or ""
-    return sample.config.column(name).label or name
+    return naming.label(column(name), sample)
 
 
 def chart(
@@ -98,11 +99,34 @@ def chart(
 
 def against_fitted(name: str, fit: Fit, y: np.ndarray, y_label: Words, role: Role) -> Chart:
     x, response = fit.expected, fit.spec.response
+    x = x if fit.is_linear else fit.scale.back(x)
     x_label = say("axis.fitted", name=naming.label(response, fit.sample))
     layers = [ZERO] * bool(y.min() < 0) + [points(x, y), local_average(x, y, role)]
     return chart(name, x_label, y_label, layers, (naming.unit(response, fit.sample), ""))
 
 
 def residuals_chart(fit: Fit, name: str, role: Role) -> Chart:
-    found = against_fitted("residuals", fit, fit.errors / fit.sigma, say("axis.error"), role)
+    found = against_fitted("residuals", fit, fit.standardised, say("axis.error"), role)
+    return replace(found, name=name)
+
+
+def calibration(
+    chances: np.ndarray, shares: np.ndarray, trials: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """In up to ten bands of chance: the mean chance given, the share seen, and the trials."""
+    rounded = np.round(chances, 9)
+    cuts = np.unique(np.quantile(rounded, np.linspace(0, 1, min(10, len(chances) // 10) + 1)[1:-1]))
+    bands = np.unique(np.searchsorted(cuts, rounded), return_inverse=True)[1]
+    sizes = np.bincount(bands, trials)
+    return np.bincount(bands, chances * trials) / sizes, np.bincount(bands, shares * trials) / sizes, sizes
+
+
+def calibration_chart(name: str, chances: np.ndarray, shares: np.ndarray, trials: np.ndarray) -> Chart:
+    said, seen, sizes = calibration(chances, shares, trials)
+    low, high = 100 * special.betaincinv(seen * sizes + 0.5, (1 - seen) * sizes + 0.5, [[0.025], [0.975]])
+    layers = (
+        Layer("line", 100 * said[[0, -1]], 100 * said[[0, -1]], "guide", say("legend.perfect")),
+        Layer("ranges", 100 * said, 100 * seen, "data", "", low, high),
+    )
+    found = chart("calibration", say("axis.chance_given"), say("axis.share_seen"), layers, ("%", "%"))
     return replace(found, name=name)

@@ -17,7 +17,9 @@ NUMBERED_FUNCTIONS = {
     "spline": (2, 12, 4),
     "lag": (1, 10_000, 1),
     "power": (0.05, 5, None),
+    "carry": (0.05, 0.95, None),
 }
+IN_TIME = ("lag", "carry", "diff", "pct_change")  # these need a row's neighbours
 CALENDAR_TERMS = ("trend", "season")
 # Only for `variance`: the model's own value, and the size of its latest errors.
 SPREAD_TERMS = ("fitted", "recent")
@@ -122,8 +124,8 @@ def _split_number(function: str, arguments: str, columns: Container[str]) -> tup
         number = float(last)
     except ValueError:
         number = math.nan
-    if not (comma and low <= number <= high and (function == "power" or number.is_integer())):
-        kind = "number" if function == "power" else "whole number"
+    if not (comma and low <= number <= high and (not default or number.is_integer())):
+        kind = "whole number" if default else "number"
         raise ConfigError(
             f"`{function}({arguments})` needs a {kind} from {low:,} to {high:,} after the comma"
         )

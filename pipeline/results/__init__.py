@@ -47,6 +47,9 @@ class Variable:
     summary: dict[str, float] = field(default_factory=dict)
     levels: dict[str, int] = field(default_factory=dict)
     is_year: bool = False  # written 2018, not 2,018
+    # Of the response: a chance runs from 0 to 1, and is that of `event` where that is a word.
+    kind: Literal["number", "chance", "count"] = "number"
+    event: str | None = None
 
 
 @dataclass(frozen=True)
@@ -94,37 +97,68 @@ class Coefficient:
     standardised: float | None
 
 
+Claim = Literal["higher", "lower", "unclear", "withheld"]
+
+
+@dataclass(frozen=True)
+class OtherFigure:
+    """The same effect, by another model that one could defend."""
+
+    # with_slips, without_strays, without_season, without_trend, with_remedies, pooled, declared or
+    # without_controls
+    step: str
+    claim: Claim
+    per_step: Interval
+    percent: Interval | None
+    elasticity: Interval | None
+    differs: bool  # from the reported figure, materially and beyond chance
+
+
 @dataclass(frozen=True)
 class Effect:
-    """How the response moves with one predictor, or one level against the reference."""
+    """How the mean response moves with one predictor, or one level against the reference."""
 
     predictor: str  # "area" or "pool[yes]"
     label: Words
     unit: str
-    estimate: float  # mean change per unit, in the response's own units
+    # The mean change per unit, over the rows, in the response's own units: for a yes-or-no, in its
+    # chance. Where it builds up over time, the total.
+    estimate: float
     se: float | None
     low: float | None
     high: float | None
     p: float | None
-    # What may be said: "withheld" where the checks undermine it, whatever its p-value.
-    claim: Literal["higher", "lower", "unclear", "withheld"]
-    per_step: Interval  # the change for `step` more, in the response's own units
+    claim: Claim  # what may be said: "withheld" where the checks undermine it, whatever its p
+    per_step: Interval  # `estimate` and its ends, times `step`
     over_range: Interval  # the change across `typical`; for a level, the same as `per_step`
     step: float = 1  # a round amount of the predictor
-    typical: tuple[float, float] | None = None  # its 10th and 90th percentile
+    typical: tuple[float, float] | None = None  # its 10th and 90th percentile, or its two values
     level: str | None = None
     reference: str | None = None
-    percent: Interval | None = None  # per step, where the response is logged: 4.7 is 4.7%
+    percent: Interval | None = None  # per step, where effects multiply, or of a step: 4.7 is 4.7%
     elasticity: Interval | None = None  # per cent per per cent, with logs on both sides
     # A curve's `estimate` is an average; one that turns has opposite signs at its two ends.
     shape: Literal["straight", "curved", "turns"] = "straight"
-    # Per step, where one figure hides a difference: {"before 2020-03": ..., "from 2020-03": ...},
-    # {"between 40 °F and 55 °F": ..., ...} or {"where Pool is yes": ...}.
+    # Per step, in the parts that differ most: {"before 2020-03": ..., "from 2020-03": ...},
+    # {"where Area is 40 to 55": ..., ...} or {"where Pool is yes": ...}.
     parts: dict[Words, Interval] = field(default_factory=dict)
     caveat: Words | None = None  # a sentence; always set when the claim is withheld
     variable: str = ""  # "pool", for "pool[yes]"
-    kind: Literal["number", "level", "trend", "step"] = "number"
-    since: str | None = None  # the date from which the figure holds: that of a step, or a break
+    # A switch is a number with two values; a step switches on at a date and stays on.
+    kind: Literal["number", "level", "switch", "trend", "step"] = "number"
+    since: str | None = None  # when a step began
+    total: Interval | None = None  # of a step, over all the rows since then
+    immediate: Interval | None = None  # per unit, within the period, where more follows later
+    ratio: Interval | None = None  # per step, of chances or of counts
+    # The mean response if every row had the reference, and if it had this level. For a step, the
+    # mean of the rows since then, without it and with it.
+    baseline: Interval | None = None
+    mean: Interval | None = None
+    term_p: float | None = None  # of all of a category's levels together, by which it is judged
+    varies: bool = False  # the parts differ, materially and beyond chance
+    parts_percent: dict[Words, Interval] = field(default_factory=dict)  # where it has `percent`
+    basis: Literal["rows", "within", "between"] = "rows"  # the last two: of absorbed levels
+    others: tuple[OtherFigure, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -142,6 +176,9 @@ class FitSummary:
     aic: float | None  # in the response's own units, so that transforms compare
     bic: float | None
     exact: bool
+    deviance: float | None = None  # for a family, whose R² is the share of deviance explained
+    theta: float | None = None  # of a negative binomial: the variance is μ + μ² / theta
+    absorbed: int = 0  # levels of fixed effects; R² is then that within them
 
 
 @dataclass(frozen=True)
@@ -189,6 +226,23 @@ class UnusualRow:
 
 
 @dataclass(frozen=True)
+class EffectsModel:
+    """The model that the reported effects come from."""
+
+    response: str
+    predictors: tuple[str, ...]
+    family: str
+    fixed_effects: tuple[str, ...]
+    remedies: tuple[str, ...]
+    description: Words
+    errors: Literal["classical", "robust", "hac", "cluster"]  # the last is CR2
+    terms: tuple[Coefficient, ...]
+    rows: int
+    set_aside: tuple[str, ...]  # the id of each slip
+    fillings: int = 0  # of blank cells, by multiple imputation
+
+
+@dataclass(frozen=True)
 class Model:
     response: str
     predictors: tuple[str, ...]
@@ -207,6 +261,8 @@ class Model:
     set_aside: tuple[str, ...]  # the id of every row that the fit leaves out or gives no weight
     impossible: Words | None  # a sentence, if some fitted values cannot occur
     differences: bool = False  # it compares changes from one period to the next
+    family: str = "normal"
+    effects_model: EffectsModel | None = None  # of the recommended model; the rest is what predicts
 
 
 # Diagnosis and treatment
@@ -231,6 +287,7 @@ class Diagnosis:
     pin: str  # YAML that reproduces the recommended model
     notes: tuple[Words, ...]
     shared_trend: bool = False  # the response drifts, and so does a predictor
+    for_effects: tuple[Treatment, ...] = ()  # `applied` is what the model that predicts has
 
 
 @dataclass(frozen=True)
@@ -321,6 +378,8 @@ class Score:
     coverage: float | None = None  # the share of rows inside their interval
     width: float | None = None
     interval_score: float | None = None  # width, plus a penalty for each miss: lower is better
+    deviance: float | None = None  # per row, of a chance or a count
+    auc: float | None = None  # how often an event got a higher chance than a case without it
 
 
 @dataclass(frozen=True)
@@ -337,9 +396,15 @@ class Trial:
     recommended: Score
     declared: Score
     naive: Score
-    gain: float  # 0.4: the recommended model's mean absolute error is 40% below the naive guess's
+    gain: float  # 0.4: its deviance if it has one, else its mean miss, is 40% below the guess's
     coverage_by_range: dict[str, float]  # "low", "middle" and "high" predictions
     worst_miss: Miss
+    remedied: Score | None = None  # of the remedies, where they lost and were dropped
+    latest_rows: int = 0  # in time: the last stretch, and the gain there
+    latest_gain: float | None = None
+    miscalibration: float | None = None  # the mean gap between chance and share, if beyond chance
+    distinct_rows: int = 0  # of forecasts, which predict each row from several origins
+    by_horizon: tuple[Score, ...] = ()  # the same, from one period ahead on
 
 
 @dataclass(frozen=True)
@@ -349,6 +414,7 @@ class Validation:
     holdout: Trial | None = None
     cross_validation: Trial | None = None
     notes: tuple[Words, ...] = ()
+    fell_back: bool = False  # the remedies lost, so a plainer model predicts
 
     @property
     def main_trial(self) -> Trial | None:
@@ -372,6 +438,10 @@ class Predictions:
     flagged: int  # how many have a note
     kind: Literal["mean", "median"]
     first: tuple[Prediction, ...]  # predictions.csv has them all
+    asked: bool = True  # False if they are only of rows whose response happens to be blank
+    blank: int = 0  # how many could not be predicted
+    extrapolated: int = 0
+    horizon: int = 0  # for a forecast, the most periods ahead
 
 
 @dataclass(frozen=True)
@@ -391,6 +461,7 @@ class Result:
     controls: tuple[ControlShift, ...]
     twin_alternatives: tuple[TwinAlternative, ...]
     imputation: Imputation | None
+    focus: tuple[str, ...] = ()  # the variables that the config says the report is about
     schema: int = SCHEMA
 
 

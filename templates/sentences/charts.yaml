@@ -23,6 +23,12 @@ chart.series.title: The series side by side
 chart.series.caption: "Good: each keeps crossing its average. Two that only climb or fall will look linked whether or not they are."
 chart.rolling.title: The slope of {{ term }} over time
 chart.rolling.caption: "Each estimate uses the {{ rows | counted('row') }} up to its date. Good: the overall slope stays inside the band."
+chart.group_means.title: The mean error of each {{ group }}
+chart.group_means.caption: "Good: no slope. A slope means that the groups differ in more than this predictor."
+chart.rootogram.title: How often each count occurs
+chart.rootogram.caption: "Good: the bars follow the model's line. A tall first bar means too many zeros."
+chart.calibration.title: Chances given against shares seen
+chart.calibration.caption: "Each mark is a tenth of the rows. Good: its whisker crosses the line."
 chart.link.title: "{{ response | capital }} against {{ predictor }}"
 chart.link.caption: >-
   Each dot is a row.{% if dated %} The recommended model also uses the date, so it gives a mark for each row, not a line.{% endif
@@ -50,6 +56,11 @@ axis.leverage: "Leverage: how unusual the row's predictors are"
 axis.vif: Variance inflation factor
 axis.standard: Standard deviations from its average
 axis.slope: Slope
+axis.group_mean: The group's mean of {{ name }}
+axis.count: Count
+axis.root_rows: Square root of the number of rows
+axis.chance_given: Chance given by the model
+axis.share_seen: Share in which it happened
 axis.predicted: Predicted {{ name }}
 axis.actual: Actual {{ name }}
 

@@ -35,6 +35,30 @@ check.sample_size.title: Enough rows
 check.sample_size.fault: too few rows
 check.sample_size.question: Are there enough rows for what is being estimated?
 check.sample_size.stakes: With too few rows a model can fit chance, and the other checks cannot see its faults.
+check.carry_over.title: No delayed effect
+check.carry_over.fault: effects that carry over into later periods
+check.carry_over.question: Does each predictor's whole effect arrive at once?
+check.carry_over.stakes: If an effect goes on arriving, the figure for one period is only part of it.
+check.group_effects.title: Alike within and between groups
+check.group_effects.fault: differences between groups that pass for effects
+check.group_effects.question: Is the link within each group the same as that between groups?
+check.group_effects.stakes: Groups differ in many ways that the data does not record, so comparing them can give the wrong size, or the wrong sign.
+check.overlap.title: Like compared with like
+check.overlap.fault: groups with little in common
+check.overlap.question: Do the groups that are compared have rows that are alike in the other predictors?
+check.overlap.stakes: Where one group has no rows like the other's, the comparison rests on the model's line alone, and the data cannot test it.
+check.dispersion.title: Counts as spread as expected
+check.dispersion.fault: counts that vary more, or less, than the model allows
+check.dispersion.question: Do the counts vary as much as the model says, with as many zeros?
+check.dispersion.stakes: If counts vary more than the model allows, every range is too narrow.
+check.calibration.title: Chances that come true
+check.calibration.fault: chances that do not come true
+check.calibration.question: Do things happen as often as the model says that they will?
+check.calibration.stakes: If they do not, a predicted chance cannot be taken at its word.
+check.separation.title: No foregone conclusions
+check.separation.fault: a predictor that leaves no doubt about the outcome
+check.separation.question: Is the outcome in some doubt at every value of the predictors?
+check.separation.stakes: Where it is not, the data shows which way an effect goes, but puts no limit on its size.
 
 found.with_remark: "{{ size }} {{ remark }}"
 found.unexplained: "{{ share | round(3) | percent }} of what the model leaves unexplained"
@@ -66,6 +90,15 @@ found.inflation: Overlap with the other predictors makes the range for {{ name }
 found.steady: "{% if changes %}Changes in {{ name }} keep{% else %}The series of {{ name }} keeps{% endif %} returning to a usual level."
 found.drift: "Over time, {{ names | listed }} {{ ['drifts', 'both drift', 'all drift'][[names | length, 3] | min - 1] }} with no usual level to return to."
 found.rows: The model estimates {{ slopes | counted("effect") }} from {{ rows | counted("row") }}.
+found.events: The model estimates {{ slopes | counted("effect") }} from {{ count | counted("case") }} of the rarer outcome.
+found.by_past: Earlier values of {{ name }} would remove {{ say("found.unexplained", share=share) }}.
+found.within_and_between: Within one {{ group }}, the slope of {{ name }} is {{ within | number }}; from one {{ group }} to another, it is {{ between | number }}.
+found.unmatched: For {{ name }}, {{ share | round(2) | percent }} of the rows are like none in the group that they are compared with.
+found.dispersion: The variance of the counts is {{ ratio | number(2) }} times what the model allows.
+found.zeros: There are {{ seen | counted("zero") }}, where the model expects {{ expected | round | number(7) }}, and the variance is {{ ratio | number(2) }} times what it allows.
+found.calibration: The chances given differ from the shares seen by {{ (100 * gap) | round(1) | amount("%") }}, on average.
+found.no_separation: Every estimate has a bound.
+found.separation: For some values of {{ names | listed }}, the outcome is always the same. Firth's penalty keeps the estimates finite.
 
 remark.caution: That is worth knowing, but unlikely to change the conclusions.
 remark.fail: That is large enough to matter.
@@ -76,8 +109,8 @@ remark.named_by_search: A model that allows for this fault fits clearly better.
 remark.tied: The model's errors do not, so it keeps up.
 remark.untied: "So do the model's errors: nothing ties them together."
 remark.maybe_tied: The rows cannot show that anything ties them together.
-remark.too_few: That is too few rows to trust.
-remark.safer: "{{ rows }} rows for each would be safer."
+remark.too_few: That is too few to trust.
+remark.safer: "{{ rows }} for each would be safer."
 remark.few_clusters: They form only {{ count | counted("cluster") }}, so the ranges may be too narrow.
 remark.rare: Figures for {{ names | listed(4) }} rest on under {{ rows }} rows each.
 remark.enough: That is enough.
@@ -89,7 +122,19 @@ skipped.few_periods: Too few periods follow one another to test this.
 skipped.no_time: The rows are not in order of time, as the config sets no “time”.
 skipped.times_repeat: Several rows share each time; the config needs a “cluster” to tell the series apart.
 skipped.one_predictor: There is only one predictor, so nothing can overlap.
+skipped.no_groups: The config names no groups, with “cluster” or “entity”.
+skipped.levels_held: The groups have levels of their own already, or no predictor varies both within and between them.
+skipped.no_comparison: No groups are compared while other predictors are held equal.
+skipped.no_dispersion: This response has no spread that its family fixes and the rows could test.
+skipped.few_chances: The model gives too few different chances to test this.
 
+test.lags: The past of {{ name }} (F)
+test.mundlak: Between less within, {{ name }} (Mundlak)
+test.unmatched: Share of rows with no match, {{ name }}
+test.pearson: Pearson's χ² per degree of freedom
+test.zeros: Zeros seen over zeros expected
+test.hosmer_lemeshow: Hosmer-Lemeshow (χ²)
+test.events_per_coefficient: Cases of the rarer outcome per coefficient
 test.reset: Ramsey's RESET (F)
 test.curvature: Curvature in {{ names[0] }} (F)
 test.interaction: Interaction of {{ names | listed }} (F)

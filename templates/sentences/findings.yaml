@@ -1,6 +1,6 @@
 # Notes on the rows, the effects, the predictions and their test on unseen rows.
 left_out.blank: with no {{ "way to work out" if earlier else "value for" }} {{ name }}
-left_out.weightless: with a weight of zero
+left_out.zero: where {{ name }} is zero
 unusual.far: far from the model's value
 unusual.pulls: pulls hard on the fit
 unusual.decisive: decides a slope on its own
@@ -18,8 +18,12 @@ note.compared: >-
   All are compared on the same {{ rows | counted("row") }}, in the units of {{ name }}.{% if lost %}
   That leaves out {{ lost | counted("row") }} that not all can use.{% endif %}
 note.other_response: It explains something else, so it cannot be ranked.
+note.other_family: Its family gives chances where the declared one gives densities, or the reverse, so it cannot be ranked.
 note.other_rows: It sets different rows aside, so it cannot be ranked.
 note.impossible_fits: For {{ count | counted("row") }} the model gives {{ "a negative value" if side == "below" and bound.strip("$€£¥ ").split()[0] == "0" else "a value " ~ side ~ " " ~ bound }} of {{ name }}, which is impossible.
+note.dropped_differ: The {{ count | counted("row") }} dropped for a blank have a {{ "higher" if higher else "lower" }} response than like rows that were kept, though too little to move the effects much.
+note.codes: "{{ name | capital }} takes only {{ count }} whole values, and a level for each fits clearly better than a line. If they are codes, give the column “type: category”."
+note.pinned: The model is fixed by the config, so the test on unseen rows leaves out any search that found it, and its verdict can differ from that search's.
 note.no_holdout: With {{ rows | counted("row") }}, there are too few to hold any out.
 note.validation_sample: Validation used a seeded sample of {{ rows | counted("row") }}.
 note.unscored: "{{ rows | counted('row') }} could not be scored: the rows left to learn from were too few, or lacked their category."
@@ -30,6 +34,7 @@ method.latest: The rows from {{ date }} on were held out, and predicted from tho
 method.stretches: The later half was predicted in {{ folds }} stretches, each from the rows before it.
 guess.average: the average
 guess.last: the last known value
+guess.last_cycle: the same period of the last cycle
 
 flag.all: "{{ flags | join(' ') }}"
 flag.blank: "{{ name }} is not {{ 'known' if earlier else 'given' }}."

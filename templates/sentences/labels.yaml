@@ -10,6 +10,7 @@ label.of_pct_change: per cent change in {{ parts[0] }}
 label.of_poly: a curve in {{ parts[0] }}
 label.of_spline: a smooth curve in {{ parts[0] }}
 label.of_lag: "{{ parts[0] }} {{ number | int | counted(period) }} earlier"
+label.of_carry: the fading past of {{ parts[0] }}
 label.of_product: "{{ parts | join(' × ') }}"
 label.of_after: from {{ date }} on
 label.of_trend: time
@@ -28,6 +29,12 @@ label.with_variance: a model of the spread
 label.with_robust_fit: a robust fit
 label.with_exclude: "{{ count | counted('row') }} set aside"
 label.with_since: only the rows from {{ date }} on
+label.with_binomial: a logistic model of the chance
+label.with_poisson: a Poisson model, whose effects multiply
+label.with_negative_binomial: a negative binomial model of the counts
+label.with_exposure: rates per {{ per }}
+label.with_fixed_effects: a level for each {{ absorbed | listed(joint="and each") }}
+label.with_adaptive: a level and season that adapt
 label.with_cluster: clustered standard errors
 label.with_robust: robust standard errors
 label.with_hac: standard errors that allow for memory
@@ -36,6 +43,7 @@ label.equation: >-
   {{ response }} ={% for name, estimate, is_level in terms %}
   {% if loop.first %}{{ estimate | number(5) }}{% else %}{{ '−' if estimate < 0 else '+' }} {{ estimate | abs | number(5) }}{% endif
   %}{% if is_level %} × [{{ name }}]{% elif name %} × {{ name }}{% endif %}{% endfor %}
+label.link: "{{ 'log-odds' if link == 'logit' else 'log' }} of {{ name }}{% if per %} per {{ per }}{% endif %}"
 label.all_terms: Model
 label.residual: Residual
 label.total: Total

@@ -16,8 +16,19 @@ action.center: Measure the predictors in each product from their means
 action.shift: Let the level{% if names %} and the effect of {{ names | listed }}{% endif %} change from {{ date }}
 action.later_period: Fit only the rows from {{ date }} on
 action.empirical_intervals: Shape the prediction intervals like the real errors
+action.logistic: Model the chance, by logistic regression
+action.poisson: Model the response as a count or rate, whose effects multiply (Poisson)
+action.negative_binomial: Let the counts vary more than chance alone would make them (negative binomial)
+action.fixed_effects: Give each {{ name }} a level of its own
+action.lags: Count the earlier values of {{ name }} too
+action.late_start: Let the effect of {{ name }} change from {{ date }}
+action.growing: Let the effect of {{ name }} grow or fade with time
+action.cluster: Let the rows of each {{ name }} share their errors
+action.adaptive: Combine the forecast with a level and a season that adapt
 action.widen: Widen the prediction intervals a little
 
+outcome.for_effects: This keeps the effects from being biased, or their ranges from being too narrow.
+outcome.lost: On unseen rows it predicted no better than the model without it.
 outcome.fixed: The check then no longer fails.
 outcome.partly: It fits clearly better, but some of the fault remains.
 outcome.allowed_for: The errors stay as they are, but the ranges take account of them.

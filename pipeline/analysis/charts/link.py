@@ -9,7 +9,7 @@ from pipeline.analysis.design import naming
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import is_calendar
 from pipeline.analysis.models.covariance import Inference
-from pipeline.analysis.models.predict import Forecast, forecast
+from pipeline.analysis.models.predict import Predicted, predict
 from pipeline.analysis.validation.trials import HeldOut
 from pipeline.config.terms import Term
 from pipeline.results.charts import Chart, Layer, Role
@@ -92,7 +92,7 @@ def _model_layers(
         layers.append(Layer("band", along, low, role, upper=high))
         if fit.spec.inputs == (variable,) and not fit.spec.weights:
             undated = rows.timeline and replace(rows.timeline, dated=np.zeros(len(rows), bool))
-            found = forecast(inference, replace(rows, timeline=undated))
+            found = predict(inference, replace(rows, timeline=undated))
             share = say("legend.range", share=sample.config.confidence)
             layers.insert(0, Layer("band", along, found.low, "guide", share, upper=found.high))
     return layers
@@ -114,8 +114,8 @@ def time_chart(models: dict[Role, Inference]) -> Chart:
     )  # fmt: skip
 
 
-def validation_chart(held_out: HeldOut, outcome: Term, sample: Sample) -> Chart:
-    actual, (value, low, high) = held_out.actual, held_out.recommended
+def validation_chart(held_out: HeldOut, rung: int, outcome: Term, sample: Sample) -> Chart:
+    actual, (value, low, high) = held_out.actual, held_out.rungs[rung]
     shown = plotting.spread_out(len(actual))
     missed = ((actual < low) | (actual > high))[shown]
     ends = np.array([actual.min(), actual.max()])
@@ -135,7 +135,7 @@ def validation_chart(held_out: HeldOut, outcome: Term, sample: Sample) -> Chart:
 
 
 def forecast_charts(
-    found: Forecast, asked: Sample, outcome: Term, sample: Sample
+    found: Predicted, asked: Sample, outcome: Term, sample: Sample
 ) -> tuple[Chart, ...]:
     """Dated predictions for a single series, beside its recent past."""
     timeline, past = asked.timeline, sample.in_sequence

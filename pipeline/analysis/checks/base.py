@@ -31,11 +31,14 @@ class Check:
     run: Callable[[Fit], Evidence]
     charts: Callable[[Fit, Evidence], tuple[Chart, ...]] = lambda fit, evidence: ()
     on_residuals: bool = True
-    # What a failure that remains does to each verdict...
-    effects: Level = "caution"
-    predictions: Level = "caution"
-    # ...unless the model's intervals allow for it.
-    allowed_for: Callable[[ModelSpec], bool] = lambda spec: False
+    # Whether a model's intervals hold in spite of a failure. None for a fault that can bias an
+    # effect, which no interval mends.
+    allowed_for: Callable[[ModelSpec], bool] | None = None
+    harms_predictions: bool = True  # if it is still there in the model that predicts
+    harms_effects: bool = True
+
+    def is_allowed_for(self, spec: ModelSpec) -> bool:
+        return bool(self.allowed_for and self.allowed_for(spec))
 
 
 @dataclass(frozen=True)

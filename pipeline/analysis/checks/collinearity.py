@@ -67,4 +67,4 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     return bars, plotting.chart("correlations", "", "", [matrix])
 
 
-CHECK = Check("collinearity", run, charts, on_residuals=False, effects="sound", predictions="sound")
+CHECK = Check("collinearity", run, charts, on_residuals=False, harms_predictions=False,)

@@ -71,7 +71,7 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
         return ()
     lags = _lags(timeline)
     limit = 1.96 / np.sqrt(fit.n)
-    errors = (plotting.ZERO, plotting.over_time(fit.tested, fit.errors / fit.sigma))
+    errors = (plotting.ZERO, plotting.over_time(fit.tested, fit.standardised))
     echoes = (
         Layer("columns", np.arange(1.0, lags + 1), autocorrelations(fit.errors, timeline, lags)),
         Layer("hline", y=np.array([-limit, limit]), role="guide"),
@@ -86,5 +86,5 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 
 
 CHECK = Check(
-    "independence", run, charts, allowed_for=lambda spec: bool(spec.cluster) or spec.errors == "hac"
+    "independence", run, charts, allowed_for=lambda spec: bool(spec.cluster or spec.autoregression or spec.differences) or spec.errors == "hac"
 )

@@ -95,7 +95,7 @@ def _lack_of_fit(fit: Fit) -> Addition | None:
     """The model against a mean for each distinct row of predictors."""
     weights = np.ones(fit.n) if fit.root_weights is None else fit.root_weights
     key = fit.sample.blend(fit.spec.variables)
-    if fit.memory or np.diff(np.sort(key)).all():
+    if fit.memory or fit.absorber or np.diff(np.sort(key)).all():
         return None
     groups = pd.factorize(key)[0]
     totals = np.bincount(groups, fit.errors * weights)
@@ -119,7 +119,7 @@ def _rainbow(fit: Fit) -> Statistic:
 def charts(fit: Fit, evidence: Evidence) -> tuple[Chart, ...]:
     overall = plotting.residuals_chart(fit, "residuals", "declared")
     straight = _straight(fit)
-    if len(fit.spec.terms) < 2 or not straight:
+    if len(fit.spec.terms) < 2 or not straight or not fit.is_linear:
         return (overall,)
     tests = evidence.tests
     term = max(

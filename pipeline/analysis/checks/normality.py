@@ -70,6 +70,5 @@ CHECK = Check(
     "normality",
     run,
     charts,
-    effects="sound",
-    allowed_for=lambda spec: spec.intervals == "empirical",
+    harms_effects=False, allowed_for=lambda spec: spec.intervals == "empirical",
 )

@@ -45,10 +45,7 @@ def run(fit: Fit) -> Evidence:
 
 def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     named = influence(fit).positions
-    x, y = (
-        fit.leverage,
-        np.nan_to_num(fit.errors / np.sqrt(fit.freedom)) / fit.sigma,
-    )
+    x, y = fit.leverage, np.nan_to_num(fit.standardised / np.sqrt(fit.freedom))
     layers = [plotting.ZERO, plotting.points(x, y)]
     if len(named):
         names = fit.tested.ids(named[:MOST_LABELLED]) + [""] * len(named[MOST_LABELLED:])

@@ -3,13 +3,11 @@
 from pipeline.analysis.checks.base import Check, Evidence, fact, measured
 from pipeline.analysis.design import naming
 from pipeline.analysis.design.spec import is_calendar
-from pipeline.analysis.models.covariance import clusters_of
+from pipeline.analysis.models.clusters import clusters_of
 from pipeline.analysis.models.fit import Fit
 from pipeline.results.messages import say
 
-FAIL_PER_SLOPE, CAUTION_PER_SLOPE = 3, 10
-FAIL_DF = 6
-AMPLE_DF = 30
+FAIL_DF, CAUTION_PER_SLOPE = 3, 10
 RARE = 5
 FEWEST_CLUSTERS = 20
 
@@ -29,8 +27,12 @@ def run(fit: Fit) -> Evidence:
         "rows_per_coefficient": measured(say("test.rows_per_coefficient"), per_slope),
         "rare_categories": measured(say("test.rare_categories", rows=RARE), len(rare)),
     }
-    size = say("found.rows", slopes=slopes, rows=fit.n)
-    if (per_slope < FAIL_PER_SLOPE and fit.df < AMPLE_DF) or fit.df < FAIL_DF:
+    size, facts = say("found.rows", slopes=slopes, rows=fit.n), fit.df
+    if (rarer := events(fit)) is not None:
+        tests["events_per_coefficient"] = measured(say("test.events_per_coefficient"), rarer / slopes)
+        size, facts = say("found.events", slopes=slopes, count=rarer), min(facts, rarer)
+        per_slope = rarer / slopes
+    if facts < FAIL_DF:
         return fact("fail", size, tests, say("remark.too_few"))
     if per_slope < CAUTION_PER_SLOPE:
         return fact("caution", size, tests, say("remark.safer", rows=CAUTION_PER_SLOPE))
@@ -42,4 +44,14 @@ def run(fit: Fit) -> Evidence:
     return Evidence("pass", size, tests, remark=say("remark.enough"))
 
 
-CHECK = Check("sample_size", run, on_residuals=False, effects="sound", predictions="sound")
+def events(fit: Fit) -> int | None:
+    """Of a yes-or-no, the cases of the rarer outcome; of counts, the rows that are not zero."""
+    if fit.spec.family == "binomial":
+        return round(min(fit.actual @ fit.trials, (1 - fit.actual) @ fit.trials))
+    if fit.is_linear and not fit.sample.two_values(fit.spec.outcome):
+        return None
+    above = int((fit.actual > fit.actual.min() * fit.is_linear).sum())
+    return min(above, fit.n - above) if fit.is_linear else above if above < fit.n / 2 else None
+
+
+CHECK = Check("sample_size", run, on_residuals=False, harms_predictions=False,)

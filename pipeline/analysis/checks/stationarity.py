@@ -39,7 +39,7 @@ def run(fit: Fit) -> Evidence:
         )
     errors = _as_modelled(fit, fit.y - fit.fitted)
     timed = any(variable.function == "trend" for variable in fit.spec.variables)
-    statistic, p = unit_root.engle_granger(errors[rows], 1 + len(predictors), False)
+    statistic, p = unit_root.engle_granger(errors[rows], 1 + len(predictors), timed)
     if p is None:
         note = say("test.tabled", most=unit_root.MOST_SERIES)
     tests["engle_granger"] = measured(say("test.engle_granger"), statistic, p, note)
@@ -81,4 +81,4 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     return (plotting.chart("series", time, say("axis.standard"), (plotting.ZERO, *layers)),)
 
 
-CHECK = Check("stationarity", run, charts, effects="sound", predictions="sound")
+CHECK = Check("stationarity", run, charts,)

@@ -85,11 +85,16 @@ def describe(spec: ModelSpec, sample: Sample) -> Message:
         "robust_fit": spec.robust_fit,
         "exclude": spec.exclude,
         "since": spec.since,
+        spec.family: spec.family != "normal",
+        "exposure": spec.exposure,
+        "fixed_effects": spec.fixed_effects,
+        "adaptive": spec.adaptive,
         "cluster": spec.cluster,
         spec.errors: spec.errors in ("robust", "hac") and not spec.cluster,
         "empirical": spec.intervals == "empirical",
     }
-    values = {"period": period(sample), "count": len(spec.exclude), "date": spec.since}
+    values: dict[str, object] = {"period": period(sample), "count": len(spec.exclude), "date": spec.since}
+    values |= {"absorbed": labels(spec.fixed_effects, sample), "per": spec.exposure and label(spec.exposure, sample)}
     return say(
         "label.model",
         response=label(spec.response, sample),

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from pipeline.analysis.design import imputation, naming
+from pipeline.analysis.design.response import check_response, read_response, refuse_rows
 from pipeline.analysis.design.sample import Sample
-from pipeline.analysis.design.spec import IN_TIME, ModelSpec, bare_term, is_calendar, variables_of
+from pipeline.analysis.design.spec import ModelSpec, bare_term, is_calendar, variables_of
 from pipeline.analysis.design.timeline import Timeline, place
 from pipeline.config.schema import Config
-from pipeline.config.terms import Term, column
+from pipeline.config.terms import IN_TIME, Term, column
 from pipeline.data.table import Table, refuse_blanks
 from pipeline.errors import ConfigError, DataError
 from pipeline.formatting import counted, listed, number
@@ -34,11 +35,18 @@ def gather(table: Table, config: Config, specs: Sequence[ModelSpec]) -> Sample:
     if table.asked is not None:
         frame = _with_asked(frame, table.asked)
     pool = Sample(table, config, frame.index.to_numpy(), {}, {}, _timeline(frame, table))
+    for name in filter(None, (table.series, table.time if specs[0].helpers or table.series else None)):
+        _add(column(name), pool, frame)
+    if (response := specs[0].response).function == "column":
+        _add(response, pool, frame)
+        read_response(response, pool)
     for spec in specs:
-        others = (term for term in (spec.weights, spec.cluster) if term)
-        for variable in (*variables_of(spec.response), *spec.inputs, *others):
+        for variable in (*variables_of(spec.response), *spec.inputs, *spec.helpers):
             _add(variable, pool, frame)
         _check_kinds(spec, pool)
+        check_response(spec, pool)
+    if trials := specs[0].trials:  # from here on, the response is a share
+        pool.values[specs[0].response] = pool.values[specs[0].response] / np.fmax(pool.values[trials], 1)
     if pool.timeline:
         _add(bare_term("trend", table), pool, frame)
         if pool.timeline.calendar.season_length > 1:
@@ -65,7 +73,7 @@ def _timeline(frame: pd.DataFrame, table: Table) -> Timeline | None:
     periods = np.asarray(table.calendar.periods(times))
     series = np.zeros(len(frame), np.int32)
     sequential = bool((np.diff(periods[:known]) > 0).all())
-    if not sequential and table.series:
+    if table.series and table.series != table.time:
         series = pd.factorize(frame[table.series], sort=True)[0]
         sequential = (
             not pd.Series(place(series, periods)[:known][series[:known] >= 0]).duplicated().any()
@@ -88,7 +96,10 @@ def _add(variable: Term, pool: Sample, frame: pd.DataFrame) -> None:
     else:
         for inner in variables_of(variable.parts[0]):
             _add(inner, pool, frame)
-        values = _across_time(variable, pool)
+        _sequence(pool, f"`{variable.text}`")
+        values = pool.value(variable)
+        if variable.function == "lag" and variable.parts[0] in pool.levels:
+            pool.levels[variable] = pool.levels[variable.parts[0]]
         if variable.text in frame:  # a row under `predict` may give it outright
             values = np.where(frame[variable.text].notna(), frame[variable.text], values)
         pool.values[variable] = values
@@ -105,34 +116,18 @@ def _add_cells(variable: Term, cells: pd.Series, pool: Sample) -> None:
         pool.values[variable] = cells.to_numpy(float)
 
 
-def _across_time(variable: Term, pool: Sample) -> np.ndarray:
-    timeline, inner = _sequence(pool, f"`{variable.text}`"), variable.parts[0]
-    now = pool.value(inner)
-    lag = int(variable.number or 1)
-    before = timeline.lagged(now, lag, np.nan)
-    # What is only asked about must never become the past of an observed row.
-    before[(pool.rows > 0) & (pool.rows[timeline.previous(lag)] < 0)] = np.nan
-    if variable.function == "lag":
-        if inner in pool.levels:
-            pool.levels[variable] = pool.levels[inner]
-        return before
-    if variable.function == "diff":
-        return now - before
-    return 100 * (now / np.where(before == 0, np.nan, before) - 1)
-
-
 def _sequence(pool: Sample, what: str) -> Timeline:
     if not pool.in_sequence:
         raise ConfigError(
             f"{what} needs one row per period, but times repeat in `{pool.table.time}`; "
-            "name the column that tells the series apart, with `cluster` or `by`",
+            "name the column that tells the series apart, with `entity`, `cluster` or `by`",
             ("time",),
         )
     return pool.in_sequence
 
 
 def _check_kinds(spec: ModelSpec, pool: Sample) -> None:
-    numbers = [*variables_of(spec.response), *filter(None, [spec.weights])]
+    numbers = [*variables_of(spec.response), *filter(None, [spec.weights, spec.exposure, spec.trials])]
     for term in (spec.response, *spec.terms, *spec.variance):
         wrappers = (part for part in term.walk() if part.function not in ("product", "lag"))
         numbers += [inner for wrapper in wrappers for inner in wrapper.parts]
@@ -156,8 +151,7 @@ def select(pool: Sample, specs: Sequence[ModelSpec]) -> Selection:
 
     fillable = imputation.fillable(specs) if pool.config.missing == "impute" else ()
     for spec in specs:
-        others = (term for term in (spec.weights, spec.cluster) if term)
-        for variable in (*variables_of(spec.response), *spec.inputs, *others):
+        for variable in (*variables_of(spec.response), *spec.inputs, *spec.helpers):
             if variable in fillable or is_calendar(variable):
                 continue
             blank, label = np.isnan(pool.values[variable]), naming.label(variable, pool)
@@ -165,9 +159,9 @@ def select(pool: Sample, specs: Sequence[ModelSpec]) -> Selection:
                 _refuse_blanks(variable, blank & keep, pool)
             earlier = variable.function in IN_TIME
             leave_out(blank, variable, say("left_out.blank", name=label, earlier=earlier))
-        if spec.weights:
-            _refuse(pool.value(spec.weights) < 0, spec.weights, pool, "a weight cannot be negative")
-            leave_out(pool.value(spec.weights) == 0, spec.weights, say("left_out.weightless"))
+        for size in filter(None, (spec.weights, spec.exposure, spec.trials)):
+            refuse_rows(pool.value(size) < 0, size, pool, "it cannot be negative")
+            leave_out(pool.value(size) == 0, size, say("left_out.zero", name=naming.label(size, pool)))
     for spec in specs:
         _check_domains(spec, pool, keep)
     sample = pool.take(keep)
@@ -195,13 +189,7 @@ def _check_domains(spec: ModelSpec, pool: Sample, keep: np.ndarray) -> None:
                 outside = reach & np.isnan(pool.value(part)) & ~np.isnan(pool.value(inner))
                 mend = "use `log1p`, or " if part.function == "log" else ""
                 problem = f"`{part.text}` needs values {DOMAINS[part.function]}"
-                _refuse(outside, inner, pool, f"{problem}; {mend}leave such rows out with `where`")
-
-
-def _refuse(wrong: np.ndarray, term: Term, pool: Sample, problem: str) -> None:
-    if len(at := np.flatnonzero(wrong & (pool.rows > 0))):
-        value = number(pool.value(term)[at[0]], 6)
-        raise DataError(f"row {pool.rows[at[0]]}: `{term.text}` is {value}, but {problem}")
+                refuse_rows(outside, inner, pool, f"{problem}; {mend}leave such rows out with `where`")
 
 
 def rows_to_predict(pool: Sample, spec: ModelSpec, basis: Sample) -> Sample | None:

@@ -6,18 +6,15 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from pipeline.analysis.design.timeline import Timeline
 from pipeline.config.schema import Config
-from pipeline.config.terms import Term
+from pipeline.config.terms import IN_TIME, Term, column
 from pipeline.data.table import Table
 
 T = TypeVar("T")
-ROW_BY_ROW: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "log": np.log,
-    "log1p": np.log1p,
-    "sqrt": np.sqrt,
-}
+ROW_BY_ROW = {"log": np.log, "log1p": np.log1p, "sqrt": np.sqrt}
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,7 @@ class Sample:
     # Where a predictor's cell was blank and has been filled, and how far off a filled cell may be.
     filled: dict[Term, np.ndarray] = field(default_factory=dict)
     fill_error: dict[Term, float] = field(default_factory=dict)
+    pool: "Sample | None" = None  # every row, if these are only some: lags come from there
     _remembered: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -51,12 +49,13 @@ class Sample:
             values={term: values[index] for term, values in self.values.items()},
             timeline=self.timeline and self.timeline.take(index),
             filled={term: mask[index] for term, mask in self.filled.items()},
+            pool=self.pool or self,
         )
 
     def setting(self, changes: dict[Term, Any]) -> "Sample":
         """The same rows with some variables changed, each to one value or to one per row."""
         arrays = {term: np.broadcast_to(value, len(self)) for term, value in changes.items()}
-        return replace(self, values={**self.values, **arrays})
+        return replace(self, values={**self.values, **arrays}, pool=self.pool or self)
 
     def value(self, term: Term, basis: "Sample | None" = None) -> np.ndarray:
         """One number per row. What a term learns, such as a mean, it learns from `basis`."""
@@ -66,6 +65,8 @@ class Sample:
             assert self.timeline
             timeline = self.timeline
             return self.remember(term, lambda: timeline.from_date(term.name).astype(float))
+        if term.function in IN_TIME:
+            return self.remember(term, lambda: self._across_time(term))
         if term.function == "product":
             return np.prod([self.value(part, basis) for part in term.parts], axis=0)
         inner = self.value(term.parts[0], basis)
@@ -77,10 +78,42 @@ class Sample:
             result = ROW_BY_ROW[term.function](inner)
         return np.where(np.isfinite(result), result, np.nan)
 
+    def _across_time(self, term: Term) -> np.ndarray:
+        if pool := self.pool:
+            places = pool.remember("places", lambda: pd.Index(pool.rows))
+            return pool.value(term)[places.get_indexer(self.rows)]
+        assert self.timeline
+        timeline, now = self.timeline, self.value(term.parts[0])
+        if term.function == "carry":
+            return timeline.fading_mean(now, term.number or 0)
+        lag = int(term.number or 1)
+        before = timeline.lagged(now, lag, np.nan)
+        # What is only asked about must never become the past of an observed row.
+        before[(self.rows > 0) & (self.rows[timeline.previous(lag)] < 0)] = np.nan
+        if term.function == "pct_change":
+            return 100 * (now / np.where(before == 0, np.nan, before) - 1)
+        return before if term.function == "lag" else now - before
+
+    def codes(self, term: Term) -> np.ndarray:
+        """A number from 0 for each row's value, in order of first appearance."""
+        return self.remember(("codes", term), lambda: pd.factorize(self.value(term))[0])
+
     def distinct(self, term: Term) -> int:
         """How many values a variable takes, judged on at most about 5,000 spread-out rows."""
-        step = max(1, len(self) // 5000)
-        return self.remember(("distinct", term), lambda: len(np.unique(self.value(term)[::step])))
+
+        def count() -> int:
+            values = self.value(term)
+            found = len(np.unique(values[:: max(1, len(self) // 5000)]))
+            return found if found > 2 else len(pd.unique(values))  # two values are a special kind
+
+        return self.remember(("distinct", term), count)
+
+    def is_count(self, term: Term) -> bool:
+        def judge() -> bool:
+            values = self.value(term)
+            return bool(values.min() >= 0 and (values == np.rint(values)).all())
+
+        return self.remember(("is_count", term), judge)
 
     def is_continuous(self, term: Term) -> bool:
         return term not in self.levels and self.distinct(term) > 2
@@ -113,6 +146,34 @@ class Sample:
     def present(self, category: Term) -> np.ndarray:
         """The positions of the levels that occur here, the reference first."""
         return np.flatnonzero(self.counts(category))
+
+    def two_values(self, term: Term) -> tuple[float, float] | None:
+        """Of a variable that has just two: the reference or the lower, then the other."""
+        if self.distinct(term) != 2:
+            return None
+        return float(np.nanmin(self.value(term))), float(np.nanmax(self.value(term)))
+
+    @property
+    def has_filled(self) -> bool:
+        return any(blank.any() for blank in self.filled.values())
+
+    @property
+    def entity(self) -> Term | None:
+        """The column that names who is followed over time, or which rows belong together."""
+        return column(self.table.series) if self.table.series else None
+
+    def is_step(self, term: Term) -> bool:
+        """Whether it switches on at a date and stays on, in each entity that has it at all."""
+
+        def judge() -> bool:
+            if not (self.timeline and (ends := self.two_values(term))):
+                return False
+            on, periods = self.value(term) == ends[1], self.timeline.periods.astype(float)
+            owners = pd.Series(self.timeline.series)
+            starts = pd.Series(np.where(on, periods, np.inf)).groupby(owners).transform("min")
+            return bool((on == (periods >= starts)).all() and np.isfinite(starts[~on]).any())
+
+        return self.remember(("is_step", term), judge)
 
     def breaks_among(self, terms: Iterable[Term]) -> list[Term]:
         """The `after` terms, the earliest first."""

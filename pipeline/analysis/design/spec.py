@@ -1,17 +1,20 @@
-"""One model, as a value: read from a config's keys, and written back as YAML."""
+"""One model, as a value, read from a config's keys."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import yaml
 
-from pipeline.config.model_keys import ModelKeys
-from pipeline.config.terms import CALENDAR_TERMS, SPREAD_TERMS, Term, column, parse_term
+from pipeline.analysis.design.row_names import rows_named
+from pipeline.config.model_keys import Errors, FamilyName, ModelKeys
+from pipeline.config.terms import IN_TIME, CALENDAR_TERMS, SPREAD_TERMS, Term, column, parse_term
 from pipeline.data.table import Table
 from pipeline.errors import ConfigError, Key
 
-IN_TIME = ("lag", "diff", "pct_change")  # these need a row's neighbours
 INVERTIBLE = ("log", "log1p", "sqrt", "power")
+FOR_PREDICTIONS = ("variance", "robust_fit", "intervals", "bounded", "adaptive")
+AFTER_FITTING = ("errors", "intervals", "bounded", "adaptive")
 CURVES = ("poly", "spline")
 
 
@@ -22,7 +25,11 @@ class ModelSpec:
     intercept: bool = True
     weights: Term | None = None
     cluster: Term | None = None
-    errors: Literal["classical", "robust", "hac", "auto"] = "auto"
+    errors: Errors = "auto"
+    fixed_effects: tuple[Term, ...] = ()
+    family: FamilyName = "normal"
+    exposure: Term | None = None
+    trials: Term | None = None
     variance: tuple[Term, ...] = ()
     autoregression: tuple[int, ...] = ()
     differences: bool = False
@@ -30,6 +37,8 @@ class ModelSpec:
     exclude: tuple[int, ...] = ()  # source rows
     since: str | None = None
     intervals: Literal["normal", "empirical"] = "normal"
+    bounded: bool = False
+    adaptive: bool = False
 
     @property
     def outcome(self) -> Term:
@@ -47,12 +56,34 @@ class ModelSpec:
         both = dict.fromkeys((*self.variables, *of_spread))
         return tuple(v for v in both if v.function not in SPREAD_TERMS)
 
+    @property
+    def for_effects(self) -> "ModelSpec":
+        """Without the keys that serve predictions alone."""
+        return replace(self, **{name: getattr(ModelSpec, name) for name in FOR_PREDICTIONS})
+
+    def is_fitted_as(self, other: "ModelSpec") -> bool:
+        """Whether they have the same estimates, whatever their intervals."""
+        return replace(self, **{name: getattr(other, name) for name in AFTER_FITTING}) == other
+
+    @property
+    def helpers(self) -> tuple[Term, ...]:
+        """The other columns that a row needs in order to be fitted."""
+        named = (self.weights, self.cluster, self.exposure, self.trials, *self.fixed_effects)
+        return tuple(dict.fromkeys(term for term in named if term))
+
 
 def variables_of(term: Term) -> tuple[Term, ...]:
     """The quantities that a term is made of, row by row: `x` and `lag(z, 1)` in `log(x):lag(z)`."""
     if not term.parts or term.function in IN_TIME:
         return (term,)
     return tuple(dict.fromkeys(v for part in term.parts for v in variables_of(part)))
+
+
+def lagged_from(variable: Term) -> Term | None:
+    """The term whose past this is: `log(x)` for `lag(log(x), 2)` or `carry(log(x), 0.5)`."""
+    if variable.function not in ("lag", "carry"):
+        return None
+    return lagged_from(variable.parts[0]) or variable.parts[0]
 
 
 def is_calendar(term: Term) -> bool:
@@ -72,20 +103,32 @@ def read_spec(keys: ModelKeys, table: Table, key: Key = ()) -> ModelSpec:
         read = (_read_term(t, table, (*key, name, i)) for i, t in enumerate(getattr(keys, name)))
         return tuple(dict.fromkeys(read))
 
+    def named(name: str | None) -> Term | None:
+        return column(name) if name else None
+
+    response = _read_term(keys.response, table, (*key, "response"))
+    in_words = any(table.frame[name].dtype == "category" for name in response.columns)
+    usual: FamilyName = "poisson" if keys.exposure else "normal"
     spec = ModelSpec(
-        response=_read_term(keys.response, table, (*key, "response")),
+        response=response,
         terms=terms("predictors"),
         intercept=keys.intercept,
-        weights=column(keys.weights) if keys.weights else None,
-        cluster=column(keys.cluster) if keys.cluster else None,
+        weights=named(keys.weights),
+        cluster=named(keys.cluster),
         errors=keys.errors,
+        fixed_effects=tuple(map(column, dict.fromkeys(keys.fixed_effects))),
+        family=keys.family or ("binomial" if in_words or keys.trials else usual),
+        exposure=named(keys.exposure),
+        trials=named(keys.trials),
         variance=terms("variance"),
         autoregression=tuple(sorted(set(keys.autoregression))),
         differences=keys.differences,
         robust_fit=keys.robust_fit,
-        exclude=_rows_named(keys.exclude, table, (*key, "exclude")),
+        exclude=rows_named(keys.exclude, table, (*key, "exclude")),
         since=keys.since,
         intervals=keys.intervals,
+        bounded=keys.bounded,
+        adaptive=keys.adaptive,
     )
     if any(part.function in CURVES or is_calendar(part) for part in spec.response.walk()):
         raise ConfigError(
@@ -99,7 +142,30 @@ def read_spec(keys: ModelKeys, table: Table, key: Key = ()) -> ModelSpec:
     for name in ("autoregression", "differences", "since"):
         if getattr(spec, name) and not table.time:
             raise ConfigError(f"`{name}` needs rows in order of time; set `time`", (*key, name))
+    for name, clash in _clashes(spec):
+        raise ConfigError(clash, (*key, name))
     return spec
+
+
+def _clashes(spec: ModelSpec) -> Iterator[tuple[str, str]]:
+    """Keys that cannot be fitted rightly together, each with the reason."""
+    family = f"`family: {spec.family}`"
+    if spec.exposure and spec.family not in ("poisson", "negative_binomial"):
+        yield "exposure", f"`exposure` is for counts, and does not suit {family}; remove one"
+    if spec.trials and spec.family != "binomial":
+        yield "trials", f"`trials` is for chances, and does not suit {family}; remove one"
+    if spec.differences and spec.fixed_effects:
+        yield "differences", "`differences` and `fixed_effects` both take out levels; keep one"
+    if spec.family == "normal":
+        return
+    if spec.response.function != "column":
+        yield "response", f"{family} has its own scale; name a plain column as the response"
+    for name in ("variance", "differences", "robust_fit"):
+        if getattr(spec, name):
+            yield name, f"`{name}` is for least squares, not {family}; remove one"
+    if spec.family == "negative_binomial" and spec.fixed_effects:
+        mend = "use `family: poisson`, whose effects hold however spread the counts are"
+        yield "family", f"`fixed_effects` would bias the spread of {family}; {mend}"
 
 
 def _read_term(text: str, table: Table, key: Key) -> Term:
@@ -120,41 +186,3 @@ def _read_term(text: str, table: Table, key: Key) -> Term:
     return term
 
 
-def _rows_named(names: tuple[str, ...], table: Table, key: Key) -> tuple[int, ...]:
-    if not names:
-        return ()
-    ids = table.ids.astype(str)
-    found = ids[ids.isin(names)]
-    if unknown := sorted(set(names) - set(found)):
-        raise ConfigError(f"no row has the id `{unknown[0]}`; remove it from `exclude`", key)
-    return tuple(sorted(found.index))
-
-
-def pin(spec: ModelSpec, declared: ModelSpec, table: Table) -> str:
-    """The keys that declare this model, with no further search."""
-    keys = {
-        "response": spec.response.text,
-        "predictors": [term.text for term in spec.terms],
-        "intercept": spec.intercept,
-        "weights": spec.weights and spec.weights.text,
-        "cluster": spec.cluster and spec.cluster.text,
-        "errors": spec.errors,
-        "variance": [term.text for term in spec.variance],
-        "autoregression": list(spec.autoregression),
-        "differences": spec.differences,
-        "robust_fit": spec.robust_fit,
-        "exclude": table.ids.loc[list(spec.exclude)].tolist() if spec.exclude else [],
-        "since": spec.since,
-        "intervals": spec.intervals,
-    }
-    defaults = ModelKeys().model_dump(mode="json")
-    stated = {name: value for name, value in keys.items() if value != defaults[name]}
-    if spec.intercept != declared.intercept:
-        stated["intercept"] = spec.intercept
-    return yaml.safe_dump(
-        {**stated, "remedies": "none"},
-        sort_keys=False,
-        allow_unicode=True,
-        default_flow_style=None,
-        width=10**6,
-    )

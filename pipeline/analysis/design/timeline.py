@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import signal
 
 from pipeline.data.time.calendar import Calendar
 
@@ -65,6 +66,29 @@ class Timeline:
         result = values[before]
         result[before < 0] = missing
         return result
+
+    def fading_mean(self, values: np.ndarray, kept: float) -> np.ndarray:
+        """The mean of earlier periods' values, each `kept` times as weighty as the next.
+
+        Gaps and blanks are passed over. A series starts from the like mean of its first values.
+        """
+        order = self._sorted_keys[1]
+        order = order[np.isfinite(values[order])]
+        if not len(order):
+            return values
+        known, starts = values[order], np.diff(self.series[order], prepend=-2) != 0
+        first = np.maximum.accumulate(np.arange(len(order)) * starts)
+        fading = kept ** (np.arange(len(order)) - first)
+        opening = np.bincount(first, known * fading)[first] / np.bincount(first, fading)[first]
+        # One filter runs through every series; what each inherits from the last is then replaced.
+        means = signal.lfilter([1 - kept], [1, -kept], known)
+        means += kept * fading * (opening - np.r_[0, means][first])
+        keys = place(self.series, self.periods)
+        after = np.searchsorted(keys[order], keys)
+        has_past = (after > 0) & (self.series[order[after - 1]] == self.series)
+        after_or_last = np.minimum(after, len(order) - 1)
+        own = self.series[order[after_or_last]] == self.series
+        return np.where(has_past, means[after - 1], np.where(own, opening[after_or_last], np.nan))
 
     def each_series(self) -> list[np.ndarray]:
         """The rows of each series, in order of time."""

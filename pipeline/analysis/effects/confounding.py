@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.analysis.design import naming
 from pipeline.analysis.models.covariance import infer
 from pipeline.analysis.models.fit import Fit
-from pipeline.analysis.models.linear import fit_model
+from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.models.submodels import first_coefficient
 from pipeline.config.terms import Term
 from pipeline.results import ControlShift, Interval, Shift
@@ -47,10 +47,9 @@ def control_shifts(fit: Fit, of: tuple[Term, ...]) -> tuple[ControlShift, ...]:
 
 def _shift(fit: Fit, term: Term, control: Term) -> ControlShift:
     def estimate(*terms: Term) -> Interval:
-        inference = infer(fit_model(replace(fit.spec, terms=terms), fit.whole))
+        inference = infer(fit_model(replace(fit.spec, terms=terms), fit.whole, trial=not fit.is_linear))
         at = inference.fit.design.slices[term].stop - 1
-        se = np.sqrt(inference.variance(np.eye(inference.fit.design.width)[at]))
-        return inference.interval(inference.fit.coefficients[at], se)
+        return inference.coefficient(at).interval
 
     alone, controlled = estimate(term), estimate(term, control)
     label, other = (naming.label(each, fit.sample) for each in (term, control))

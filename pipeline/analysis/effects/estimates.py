@@ -1,221 +1,271 @@
-"""Each predictor's effect in the response's own units, whatever the model's form."""
+"""Each predictor's mean effect in the response's own units, whatever the model's form."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
+from itertools import combinations
 
 import numpy as np
 
 from pipeline.analysis.design import naming
 from pipeline.analysis.design.spec import variables_of
-from pipeline.analysis.effects.margins import Change, Contrast
-from pipeline.analysis.models.covariance import Inference
+from pipeline.analysis.effects.margins import Contrast, Figure, Margins, Setting, held, nudged, pasts_of
+from pipeline.analysis.models.covariance import Estimate, Inference
 from pipeline.config.terms import Term
 from pipeline.results import Effect, Interval, finite
 from pipeline.results.messages import Words, say
 
-MOST_PARTS = 6
-MOST_LEVELS_WITH_PARTS = 6
-SPREAD_MATTERS = 0.25
-KINDS: dict[str, Literal["trend", "step"]] = {"trend": "trend", "after": "step"}
-ROUNDING = 1e-10  # of the response's spread
-Settings = dict[Words, dict[Term, float]]  # by their description
+MOST_PARTS, MOST_MODERATORS = 6, 3
+VARIES_P, VARIES_BY = 0.01, 0.25  # parts differ if beyond chance, and by this share of the larger
+ROUNDING = 1e-9  # of the response's spread
+CLAIMS = {1: "higher", -1: "lower", 0: "unclear"}
+Parts = dict[Words, tuple[Contrast, float]]  # each with the factor that brings it to one step
 
 
 def effects(
-    inference: Inference, variables: tuple[Term, ...], detailed: bool = True
+    inference: Inference, variables: tuple[Term, ...], detailed: bool = True, relative: bool | None = None
 ) -> list[Effect]:
+    """Per cent is given where the model multiplies, unless `relative` says otherwise."""
+    fit, margins = inference.fit, Margins(inference)
+    within_others = {past for variable in variables for past in pasts_of(variable, fit)}
+    return [
+        effect
+        for variable in variables
+        if variable not in within_others and is_estimable(variable, inference)
+        for effect in _Predictor(margins, variable, detailed, relative).effects()
+    ]
+
+
+def is_estimable(variable: Term, inference: Inference) -> bool:
     fit = inference.fit
-    found: list[Effect] = []
-    for variable in variables:
-        terms = [term for term in fit.spec.terms if variable in variables_of(term)]
-        if any(fit.kept[fit.design.slices[term]].any() for term in terms):
-            found += _Variable(inference, variable, terms, detailed).effects()
-    return found
+    own = [t for t in fit.spec.terms if variables_of(t) == (variable,)]
+    own = own or [t for t in fit.spec.terms if variable in variables_of(t)]
+    return any(fit.kept[fit.design.slices[term]].any() for term in own)
 
 
-class _Variable:
-    def __init__(
-        self, inference: Inference, variable: Term, terms: list[Term], detailed: bool
-    ) -> None:
-        self.inference, self.variable, self.terms = inference, variable, terms
-        self.fit, self.sample = inference.fit, inference.fit.sample
-        others = dict.fromkeys(v for term in terms for v in variables_of(term) if v != variable)
-        dates = self.sample.breaks_among(others)
-        # After a break, what readers need is the effect as it is now.
-        self.now = dict.fromkeys(dates, 1.0)
-        self.contrast = Contrast(inference, variable, self.now)
-        self.settings: Settings = {}
-        if detailed:
-            moderators = [v for v in others if v not in dates and variable.function != "after"]
-            self.settings = _eras(dates) or self._moderated(moderators)
+class _Predictor:
+    def __init__(self, margins: Margins, variable: Term, detailed: bool, relative: bool | None) -> None:
+        self.margins, self.variable, self.detailed = margins, variable, detailed
+        self.fit, self.sample = margins.fit, margins.fit.sample
+        self.terms = [term for term in self.fit.spec.terms if variable in variables_of(term)]
+        self.pasts = pasts_of(variable, self.fit)
+        self.is_step = self.sample.is_step(variable)
+        multiplies = self.fit.scale.function == "log"
+        positive = self.is_step and self.fit.spec.family != "binomial" and self.fit.actual.min() > 0
+        self.relative = multiplies or positive if relative is None else relative
 
     def effects(self) -> Iterator[Effect]:
         if self.variable in self.sample.levels:
-            return self._of_levels()
-        low, high = self.sample.typical(self.variable)
-        return iter([self._of_number(low, high)] if low < high else [])
+            yield from self._of_levels()
+        elif ends := self.sample.two_values(self.variable):
+            yield self._of_two(*ends)
+        elif (typical := self.sample.typical(self.variable))[0] < typical[1]:
+            yield self._of_number(*typical)
+
+    def _between(self, low: float, high: float, fixed: Setting | None = None) -> Contrast:
+        rows, fixed = self.margins.rows, fixed or {}
+        return self.margins.compare(*(held(self.variable, at, rows, self.fit) | fixed for at in (low, high)))
 
     def _of_levels(self) -> Iterator[Effect]:
         names = self.sample.levels[self.variable]
         reference, *others = self.sample.present(self.variable).tolist()
-        for level in others:
-            change = self.contrast.between(reference, level)
-            if change.se_on_scale == 0 and change.on_scale == 0:
-                continue  # this level exactly repeats another predictor
-            parts = self._parts(reference, level, 1) if len(others) < MOST_LEVELS_WITH_PARTS else {}
+        found = {at: self._between(reference, at) for at in others}
+        # A level that exactly repeats another predictor has no effect of its own.
+        found = {at: each for at, each in found.items() if self.margins.inference.variance(each.change.gradient) != 0 or self.fit.exact}
+        made = [self._of_two(reference, at, each, len(others) < MOST_PARTS) for at, each in found.items()]
+        term_p = made[0].p if made else None
+        if len(made) > 1:
+            changes = [each.change for each in found.values()]
+            dfs = [self.margins.estimate(change).df for change in changes[:MOST_PARTS]]
+            values, gradients = (np.array([getattr(c, name) for c in changes]) for name in ("value", "gradient"))
+            term_p = self.margins.inference.joint_test(values, gradients, float(np.mean(dfs)))[1]
+        if term_p is None and (known := [each.p for each in made if each.p is not None]):
+            term_p = min(1.0, min(known) * len(known))
+        for at, effect in zip(found, made, strict=True):
+            predictor, kind = f"{self.variable.text}[{names[at]}]", "step" if self.is_step else "level"
             yield replace(
-                self._effect(change, change, 1, change),
-                predictor=f"{self.variable.text}[{names[level]}]",
-                kind="level",
-                level=names[level],
-                reference=names[reference],
-                parts=parts,
-            )
+                effect, predictor=predictor, kind=kind, level=names[at], reference=names[reference],
+                term_p=term_p, step=1,
+            )  # fmt: skip
+
+    def _of_two(self, low: float, high: float, contrast: Contrast | None = None, parts: bool = True) -> Effect:
+        span = 1 if self.variable in self.sample.levels else high - low
+        if self.is_step:
+            return self._of_step(low, high, span)
+        contrast = contrast or self._between(low, high)
+        effect = self._effect(contrast, 1, contrast.change.times(1 / span), span, contrast.change)
+        effect = replace(effect, kind="switch", typical=(low, high), **self._means(contrast))
+        effect = self._with_immediate(effect, low, high, span)
+        return self._with_parts(effect, self._moderated(low, high, 1) if parts else [])
+
+    def _of_step(self, low: float, high: float, span: float) -> Effect:
+        """The rows since it began, against what they would have been without it."""
+        on, timeline = self.sample.value(self.variable) == high, self.sample.timeline
+        assert timeline
+        self.margins = Margins(self.margins.inference, on)
+        contrast = self.margins.compare(held(self.variable, low, self.margins.rows, self.fit), {})
+        change = contrast.change
+        return replace(
+            self._effect(contrast, 1, change.times(1 / span), span, change),
+            kind="step",
+            since=timeline.label(int(on.argmax())),
+            total=self.margins.estimate(change.times(float(self.fit.trials[on].sum()))).interval,
+            **self._means(contrast),
+        )
 
     def _of_number(self, low: float, high: float) -> Effect:
-        step, span = self._step(high - low), high - low
-        own = (part for term in self.terms for part in term.walk() if self.variable in part.parts)
+        margins, variable, fit = self.margins, self.variable, self.fit
+        step, span, across = self._step(high - low), high - low, self._between(low, high)
+        own = [part for term in self.terms for part in term.walk() if variable in part.parts]
         curved = any(part.function not in ("product", "center") for part in own)
-        across = self.contrast.between(low, high)
-        if not self.sample.is_continuous(self.variable) or (self.fit.scale.is_plain and not curved):
-            per_unit = _times(across, 1 / span)
+        if fit.scale.is_plain and not curved and not self.relative and all(p.parts == (variable,) for p in self.pasts):
+            slope = replace(across, change=across.change.times(1 / span))
         else:
-            per_unit = self.contrast.slope(self.sample.value(self.variable))
-        # A curve's mean slope can be ruled by its steep end, so its step is taken over the middle.
-        typical = _times(across, 1 / span) if curved else per_unit
-        effect = replace(
-            self._effect(per_unit, typical, step, across),
-            typical=(low, high),
-            parts=self._parts(low, high, step / span),
-        )
-        logged = self.fit.scale.is_log and self.terms == [self.variable.within("log")]
-        if logged and not _mean_parts_from_median(typical):
-            logs = _times(across, 1 / np.log(high / low))
-            effect = replace(
-                effect, elasticity=self.inference.interval(logs.on_scale, logs.se_on_scale)
-            )
-        return self._with_curve(effect, low, high) if curved else effect
+            ends = nudged(variable, margins.rows, fit)
+            settings = [held(variable, end, margins.rows, fit) for end in ends]
+            slope = margins.compare(*settings, per=ends[1] - ends[0])
+        effect = self._effect(slope, step, slope.change, step, across.change, is_slope=True)
+        kind = "trend" if variable.function == "trend" else "number"
+        effect = self._with_immediate(replace(effect, kind=kind, typical=(low, high)), low, high, span)
+        if effect.percent and all(part.function == "log" for part in own) and variable not in self.terms:
+            ends = margins.rows.value(variable) * np.exp([[-1e-5], [1e-5]])
+            settings = [held(variable, end, margins.rows, fit) for end in ends]
+            logs = margins.compare(*settings, per=2e-5).log_ratio(is_slope=True)
+            effect = replace(effect, elasticity=_agreeing(margins.estimate(logs), effect).interval)
+            curved = len(self.terms) > 1 or self.terms[0].function != "log"
+        options = self._moderated(low, high, step / span)
+        if curved and self.detailed:
+            return self._with_parts(replace(effect, shape="curved"), [self._halves(low, high, step), *options])
+        return self._with_parts(effect, options)
 
-    def _effect(self, per_unit: Change, typical: Change, step: float, across: Change) -> Effect:
-        interval = self.inference.interval
-        if self.fit.exact and abs(across.on_scale) < ROUNDING * self.fit.y.std():
-            per_unit = typical = across = Change(0, 0, 0, 0)
-        main, stepped = interval(per_unit.estimate, per_unit.se), _times(typical, step)
-        per_step = interval(stepped.estimate, stepped.se)
-        on_scale = interval(stepped.on_scale, stepped.se_on_scale)
-        claim = _direction(per_step)
-        effect = Effect(
+    def _effect(
+        self, contrast: Contrast, factor: float, per_unit: Figure, step: float, across: Figure, is_slope: bool = False
+    ) -> Effect:
+        fit, estimate = self.fit, self.margins.estimate
+        main, across_it = estimate(per_unit), estimate(across)
+        if fit.exact:
+            idle = abs(across.value) < ROUNDING * fit.actual.std()
+            main, across_it = (replace(each, value=0.0 if idle else each.value, se=0.0) for each in (main, across_it))
+        logs, ratio = None, None
+        if (self.relative or not fit.is_linear) and min(contrast.low.value, contrast.high.value) > 0:
+            logs = estimate(contrast.log_ratio(is_slope).times(factor))
+        # A declared transform is the scale of the question, so the test on that scale leads.
+        leads = logs if logs and fit.is_linear and not fit.scale.is_plain and not fit.exact else main
+        main = main if leads.sign == main.sign else _as_sure_as(main, leads)
+        if logs:
+            logs = logs if leads.sign == logs.sign else _as_sure_as(logs, leads)
+            ratio = _mapped(logs.interval, 0, 1)
+        return Effect(
             predictor=self.variable.text,
             variable=self.variable.text,
-            kind=KINDS.get(self.variable.function, "number"),
-            since=next(
-                (
-                    date.name
-                    for date in [self.variable, *self.now][::-1]
-                    if date.function == "after"
-                ),
-                None,
-            ),
             label=naming.label(self.variable, self.sample),
             unit=naming.unit(self.variable, self.sample),
-            estimate=main.estimate,
-            se=finite(per_unit.se),
-            low=main.low,
-            high=main.high,
-            p=self.inference.p(typical.on_scale, typical.se_on_scale),
-            claim=claim if claim == _direction(on_scale) else "unclear",
-            per_step=per_step,
-            over_range=interval(across.estimate, across.se),
+            estimate=main.value,
+            se=finite(main.se),
+            low=main.interval.low,
+            high=main.interval.high,
+            p=leads.p,
+            claim=CLAIMS[main.sign],  # type: ignore[arg-type]
+            per_step=main.times(step).interval,
+            over_range=across_it.interval,
             step=step,
-            percent=_in_percent(on_scale) if self.fit.spec.response.function == "log" else None,
+            percent=_mapped(logs.interval, -100, 100) if logs and self.relative else None,
+            ratio=None if fit.is_linear else ratio,
         )
-        if not _mean_parts_from_median(typical):
-            return effect
-        response = naming.label(self.fit.spec.outcome, self.sample)
-        caveat = say(
-            "caveat.mean", response=response, name=effect.label, median=_direction(on_scale)
-        )
-        p = self.inference.p(typical.estimate, typical.se)
-        return replace(effect, p=p, claim=claim, percent=None, caveat=caveat)
 
-    def _with_curve(self, effect: Effect, low: float, high: float) -> Effect:
-        """Give the slope over each half of the typical range: at one point it is too noisy."""
-        middle = float(self.sample.percentiles(self.variable)[50])
-        middle = middle if low < middle < high else (low + high) / 2
-        ends, name = dict[Words, Interval](), naming.label(self.variable, self.sample)
-        for start, stop in ((low, middle), (middle, high)):
-            slope = _times(self.contrast.between(start, stop), effect.step / (stop - start))
-            first, last = (naming.value(self.variable, at, self.sample) for at in (start, stop))
-            ends[say("part.between", name=name, low=first, high=last)] = self.inference.interval(
-                slope.estimate, slope.se
-            )
-        turns = {_direction(end) for end in ends.values()} == {"higher", "lower"}
-        parts = ends if turns or not effect.parts else effect.parts
-        return replace(effect, shape="turns" if turns else "curved", parts=parts)
+    def _means(self, contrast: Contrast) -> dict:
+        """Adjusted means, whose ranges are worked out on the model's scale so that they stay possible."""
+        if not self.detailed or self.fit.spec.differences:
+            return {"baseline": Interval(contrast.low.value, None, None), "mean": Interval(contrast.high.value, None, None)}
+        ends = (self.margins.level(each) for each in (contrast.low, contrast.high))
+        return dict(zip(("baseline", "mean"), ends, strict=True))
+
+    def _with_immediate(self, effect: Effect, low: float, high: float, span: float) -> Effect:
+        if not self.pasts and (self.margins.multiplier == 1 or self.variable.function != "column"):
+            return effect
+        now = self.margins.compare({self.variable: low}, {self.variable: high}, in_all=False)
+        return replace(effect, immediate=self.margins.estimate(now.change.times(1 / span)).interval)
 
     def _step(self, span: float) -> float:
         """A round amount, of which the typical range holds a few."""
-        if not self.sample.is_continuous(self.variable):
-            return span
         step = 10.0 ** np.floor(np.log10(span / 2) + 1e-9)
-        whole = step < 1 and not (self.sample.value(self.variable) % 1).any()
-        return 1.0 if whole else float(step)
+        return 1.0 if step < 1 and not (self.margins.rows.value(self.variable) % 1).any() else float(step)
 
-    def _parts(self, low: float, high: float, factor: float) -> dict[Words, Interval]:
-        parts = {}
-        for name, fixed in self.settings.items():
-            change = _times(
-                Contrast(self.inference, self.variable, fixed).between(low, high), factor
-            )
-            parts[name] = self.inference.interval(change.estimate, change.se)
+    def _halves(self, low: float, high: float, step: float) -> Parts:
+        """The slope over each half of the typical range: at one point it is too noisy."""
+        middle = float(self.sample.percentiles(self.variable)[50])
+        middle = middle if low < middle < high else (low + high) / 2
+        parts: Parts = {}
+        for start, stop in ((low, middle), (middle, high)):
+            first, last = (naming.value(self.variable, at, self.sample) for at in (start, stop))
+            where = say("part.between", name=naming.label(self.variable, self.sample), low=first, high=last)
+            parts[where] = self._between(start, stop), step / (stop - start)
         return parts
 
-    def _moderated(self, moderators: list[Term]) -> Settings:
-        for moderator in moderators[:1]:
-            categorical = moderator in self.sample.levels
-            values = (
-                self.sample.present(moderator) if categorical else self.sample.typical(moderator)
-            )
-            name = naming.label(moderator, self.sample)
+    def _moderated(self, low: float, high: float, factor: float) -> list[Parts]:
+        """For each variable that it depends on, the effect at a few values of that."""
+        sample = self.sample
+        others = dict.fromkeys(v for t in self.terms for v in variables_of(t) if v != self.variable)
+        options: list[dict[Words, Setting]] = []
+        if dates := sample.breaks_among(others):
+            names = [say("part.before", date=dates[0].name), *(say("part.from", date=d.name) for d in dates)]
+            options.append({name: {d: float(at < era) for at, d in enumerate(dates)} for era, name in enumerate(names)})
+        for other in [v for v in others if v not in dates][:MOST_MODERATORS]:
+            values = sample.present(other) if other in sample.levels else sample.typical(other)
+            name = naming.label(other, sample)
             if len(values) <= MOST_PARTS:
-                return {
-                    say("part.where", name=name, value=naming.value(moderator, at, self.sample)): {
-                        moderator: float(at)
-                    }
-                    for at in values
-                }
-        return {}
+                options.append({say("part.where", name=name, value=naming.value(other, at, sample)): {other: float(at)} for at in values})
+        return [
+            {name: (self._between(low, high, fixed), factor) for name, fixed in option.items()}
+            for option in options if self.detailed
+        ]
+
+    def _with_parts(self, effect: Effect, options: list[Parts]) -> Effect:
+        """Give the parts that differ most surely, and say whether that matters."""
+        estimate = self.margins.estimate
+
+        def figures(parts: Parts, relative: bool) -> list[Figure]:
+            return [(each.log_ratio(False) if relative else each.change).times(factor) for each, factor in parts.values()]
+
+        def evidence(parts: Parts) -> float:
+            """The p of the widest gap between parts, or 1 if that is too small to matter."""
+            pairs = list(combinations(figures(parts, bool(effect.percent)), 2))
+            a, b = max(pairs, key=lambda pair: abs(pair[0].value - pair[1].value))
+            small = abs(a.value - b.value) <= VARIES_BY * max(abs(a.value), abs(b.value))
+            return 1 if small else len(pairs) * (estimate(a.less(b)).p or 0)
+
+        options = [parts for parts in options if len(parts) > 1]
+        if not options:
+            return effect
+        p, at = min((evidence(parts), at) for at, parts in enumerate(options))
+        own = list(map(estimate, figures(options[at], False)))
+        turns = at == 0 and effect.shape == "curved" and {each.sign for each in own} == {1, -1}
+        logs = map(estimate, figures(options[at], True)) if effect.percent else ()
+        percents = [_mapped(each.interval, -100, 100) for each in logs]
+        return replace(
+            effect,
+            shape="turns" if turns else effect.shape,
+            varies=bool(p < VARIES_P),
+            parts=dict(zip(options[at], (each.interval for each in own), strict=True)),
+            parts_percent=dict(zip(options[at], percents, strict=False)),
+        )
 
 
-def _eras(dates: list[Term]) -> Settings:
-    names = [say("part.before", date=date.name) for date in dates[:1]]
-    names += [say("part.from", date=date.name) for date in dates]
-    return {
-        name: {date: float(index < era) for index, date in enumerate(dates)}
-        for era, name in enumerate(names)
-    }
+def _as_sure_as(figure: Estimate, leading: Estimate) -> Estimate:
+    """Two scales can disagree at the edge of significance. The second then takes the first's test."""
+    return replace(figure, se=abs(figure.value * leading.se / leading.value), df=leading.df) if leading.value else figure
 
 
-def _mean_parts_from_median(change: Change) -> bool:
-    """The model's own scale tells of the median, and would then mislead about the mean."""
-    of_median = change.estimate - change.from_spread
-    return abs(change.from_spread) > max(2 * change.se, SPREAD_MATTERS * abs(of_median))
+def _agreeing(figure: Estimate, effect: Effect) -> Estimate:
+    if CLAIMS[figure.sign] == effect.claim or not (effect.se and effect.estimate):
+        return figure
+    return replace(figure, se=abs(figure.value * effect.se / effect.estimate))
 
 
-def _times(change: Change, factor: float) -> Change:
-    return Change(*(value * factor for value in vars(change).values()))
+def _mapped(logs: Interval, plus: float, times: float) -> Interval:
+    """From the logarithm of a ratio to the ratio, or to per cent."""
 
-
-def _direction(interval: Interval) -> Literal["higher", "lower", "unclear"]:
-    if interval.low is None or interval.high is None or interval.low <= 0 <= interval.high:
-        return "unclear"
-    return "higher" if interval.low > 0 else "lower"
-
-
-def _in_percent(logs: Interval) -> Interval:
     def convert(value: float) -> float:
-        return float(100 * np.expm1(min(value, 300)))
+        return float(plus + times * np.exp(np.clip(value, -300, 300)))
 
     low, high = (None if end is None else convert(end) for end in (logs.low, logs.high))
     return Interval(convert(logs.estimate), low, high)

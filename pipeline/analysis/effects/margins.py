@@ -1,115 +1,182 @@
-"""The mean change in the response when one variable is set to one value rather than another."""
+"""The mean response over the rows when some variables are set, and differences between such means.
 
-from dataclasses import dataclass
+Every effect is one of these, so a new kind of model needs no new code for its effects.
+"""
+
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from pipeline.analysis.design.spec import variables_of
-from pipeline.analysis.models.covariance import Inference
+from pipeline.analysis.design.sample import Sample
+from pipeline.analysis.design.spec import lagged_from, variables_of
+from pipeline.analysis.models.clusters import clusters_of
+from pipeline.analysis.models.covariance import Estimate, Inference
+from pipeline.analysis.models.fit import Fit
+from pipeline.analysis.plotting import spread_out
 from pipeline.config.terms import Term
+from pipeline.results import Interval
 
 Value = float | np.ndarray  # one for all rows, or one for each
-SMALL = 1e-5
+Setting = dict[Term, Value]
+MOST_ROWS = 100_000
+NUDGE = 1e-5
+NEVER_SETTLES = 0.98  # the share of the response that its own lags carry on
 
 
 @dataclass(frozen=True)
-class Change:
-    estimate: float  # in the response's own units
-    se: float
-    on_scale: float  # on the model's scale, such as the logarithm
-    se_on_scale: float
-    from_spread: float = 0  # the part of `estimate` that a change in the spread makes
+class Figure:
+    """A function of the coefficients, with what the delta method needs."""
+
+    value: float
+    gradient: np.ndarray
+    sampling: float = 0  # the variance from having averaged over these rows and not others
+
+    def times(self, factor: float) -> "Figure":
+        return Figure(self.value * factor, self.gradient * factor, self.sampling * factor**2)
+
+    def less(self, other: "Figure") -> "Figure":
+        return Figure(self.value - other.value, self.gradient - other.gradient)
 
 
+@dataclass(frozen=True)
 class Contrast:
-    """Every other variable keeps each row's own value, unless `fixed` sets it."""
+    change: Figure
+    low: Figure  # the mean response at each of the two settings
+    high: Figure
 
-    def __init__(self, inference: Inference, variable: Term, fixed: dict[Term, float]) -> None:
-        fit = inference.fit
-        self._inference, self._variable, self._fixed = inference, variable, fixed
-        changed = {variable, *fixed}
-        self._terms = [term for term in fit.spec.terms if changed & set(variables_of(term))]
-        self._columns = np.r_[tuple(fit.design.slices[term] for term in self._terms)]
-        # Where no other variable has a say, one row stands for all.
-        alike = all(set(variables_of(term)) <= changed for term in self._terms)
-        self._for_constants = fit.sample.take(np.zeros(1, int)) if alike else fit.sample
-        self._actual = None
-        if not fit.scale.is_plain:
-            self._actual = np.hstack([fit.design.block(term, fit.sample) for term in self._terms])
-            self._without = fit.y - self._actual @ fit.coefficients[self._columns]
+    def log_ratio(self, is_slope: bool) -> Figure:
+        """For a slope, the change as a share of the mean."""
+        change, low, high = self.change, self.low, self.high
+        if is_slope:
+            share = change.value / low.value
+            return Figure(share, (change.gradient - share * low.gradient) / low.value)
+        return Figure(np.log(high.value / low.value), high.gradient / high.value - low.gradient / low.value)
 
-    def _design(self, value: Value) -> np.ndarray:
-        fit = self._inference.fit
-        rows = fit.sample if np.ndim(value) else self._for_constants
-        rows = rows.setting({self._variable: value, **self._fixed})
-        return np.hstack([fit.design.block(term, rows) for term in self._terms])
 
-    def between(self, low: Value, high: Value, per: Value = 1.0) -> Change:
-        fit = self._inference.fit
-        coefficients, lower, upper = (
-            fit.coefficients[self._columns],
-            *map(self._design, (low, high)),
-        )
-        gradient = ((upper - lower).T / per).mean(axis=1)
-        on_scale, se_on_scale = float(gradient @ coefficients), self._se(gradient)
-        if self._actual is None:
-            return Change(on_scale, se_on_scale, on_scale, se_on_scale)
-        # Each row keeps its own error, which makes this a mean and not a median.
-        ends = [self._without + design @ coefficients for design in (lower, upper)]
-        changes = (fit.scale.back(ends[1]) - fit.scale.back(ends[0])) / per
-        below, above = (fit.scale.back_slope(end) / per / len(changes) for end in ends)
-        gradient = _total(above, upper) - _total(below, lower) - (above - below) @ self._actual
-        se, from_spread = self._se(gradient), 0.0
-        if self._moves_spread:
-            (least, by_least), (most, by_most) = map(self._respread, (low, high), ends, (per, per))
-            from_spread, changes = float((most - least - changes).mean()), most - least
-            se = float(np.hypot(se, np.linalg.norm(by_most - by_least)))
-        se = float(np.hypot(se, changes.std() / np.sqrt(len(changes))))
-        return Change(float(changes.mean()), se, on_scale, se_on_scale, from_spread)
+def pasts_of(variable: Term, fit: Fit) -> list[Term]:
+    """The model's lags of a variable, through which its effect goes on arriving."""
+    pairs = ((each, lagged_from(each)) for each in fit.spec.variables)
+    return [each for each, past in pairs if past and variables_of(past) == (variable,)]
 
-    @property
-    def _moves_spread(self) -> bool:
-        used = (v for term in self._inference.fit.spec.variance for v in variables_of(term))
-        follows = any(v == self._variable or v.function == "fitted" for v in used)
-        return follows and self._inference.fit.spread is not None
+
+def held(variable: Term, value: Value, rows: Sample, fit: Fit) -> Setting:
+    """The variable at this value, now and in every earlier period."""
+    pasts = {each: lagged_from(each) or each for each in pasts_of(variable, fit)}
+    if not pasts:
+        return {variable: value}
+    now = rows.setting({variable: value})
+    own = slice(None) if np.ndim(value) else 0
+    return {variable: value} | {each: now.value(past, fit.design.basis)[own] for each, past in pasts.items()}
+
+
+def nudged(variable: Term, rows: Sample, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
+    """A little below and above each row's own value."""
+    at, (low, high) = rows.value(variable), fit.sample.typical(variable)
+    reach = np.maximum(NUDGE * np.minimum(np.abs(at), high - low), 1e-12 * np.abs(at))
+    parts = (part for term in fit.spec.terms if variable in variables_of(term) for part in term.walk())
+    # A root is infinitely steep at zero, so there a zero gets a real step.
+    at_zero = (high - low) * (0.1 if any(p.function in ("sqrt", "power") for p in parts) else NUDGE)
+    if not any(part.function in ("log", "sqrt", "power") for term in fit.spec.terms for part in term.walk()):
+        reach = np.maximum(reach, NUDGE * (high - low))
+    return at - reach * (at != 0), at + np.where(at == 0, at_zero, reach)
+
+
+class Margins:
+    """Variables that are not set keep each row's own value, as do absorbed levels and exposure."""
+
+    def __init__(self, inference: Inference, among: np.ndarray | None = None) -> None:
+        self.inference, self.fit = inference, inference.fit
+        fit, self._chosen = self.fit, among
+        self._index = np.arange(len(fit.sample)) if among is None else np.flatnonzero(among)
+        self._index = self._index[spread_out(len(self._index), MOST_ROWS)]
+        self.rows = fit.sample if len(self._index) == len(fit.sample) else fit.sample.take(self._index)
+        # Under a transform each row keeps its own error, which makes these means and not medians.
+        self._base = (fit.y if fit.is_linear else fit.fitted)[self._index]
+        lags = [t for t in fit.spec.terms if lagged_from(t) == fit.spec.response and fit.is_linear]
+        self._own_lags = [fit.design.slices[term].start for term in lags]
+        carried = fit.coefficients[self._own_lags].sum()
+        self.multiplier = 1 / (1 - carried) if carried < NEVER_SETTLES else 1.0
 
     @cached_property
-    def _own_spread(self) -> tuple[np.ndarray, np.ndarray]:
-        fit = self._inference.fit
-        assert fit.spread
-        columns = fit.spread.columns(fit.sample, fit.fitted)
-        return columns, fit.spread.of_columns(columns)
+    def _x(self) -> np.ndarray:
+        return self.fit.matrix(self.rows)
 
-    def _respread(self, value: Value, end: np.ndarray, per: Value) -> tuple[np.ndarray, np.ndarray]:
-        """Each row with its error stretched to the spread there, and how unsure their mean is.
+    @cached_property
+    def _pulls(self) -> np.ndarray:
+        """How each row's own fitted value follows the coefficients, its absorbed level refitted."""
+        fit = self.fit
+        return fit.absorber.within(fit.matrix(fit.sample))[self._index] if fit.absorber else self._x
 
-        Once a logarithm is undone, a wider spread raises the mean.
-        """
-        fit = self._inference.fit
-        assert fit.spread
-        (own_columns, own), errors = self._own_spread, fit.y - fit.fitted
-        columns = fit.spread.columns(fit.sample.setting({self._variable: value}), end - errors)
-        stretched = errors * fit.spread.of_columns(columns) / own
-        end = end - errors + stretched
-        pull = fit.scale.back_slope(end) * stretched / per / (2 * len(end))
-        return fit.scale.back(end) / per, pull @ (columns - own_columns) @ fit.spread.root
+    @cached_property
+    def _means(self) -> np.ndarray:
+        return self._x.mean(axis=0)
 
-    def slope(self, at: np.ndarray) -> Change:
-        """The change per unit, at each row's own value."""
-        low, high = self._inference.fit.sample.typical(self._variable)
-        nudge = SMALL * np.where(at == 0, high - low, np.minimum(np.abs(at), high - low))
-        rooted = any(p.function in ("sqrt", "power") for t in self._terms for p in t.walk())
-        if rooted:  # a root is infinitely steep at zero, so a zero gets a real step
-            nudge = np.where(at == 0, (high - low) / 10, nudge)
-        nudge = np.maximum(nudge, 1e-9 * (high - low) * (at != 0))
-        return self.between(at, at + nudge, (at + nudge) - at)
+    def estimate(self, figure: Figure) -> Estimate:
+        return self.inference.estimate(figure.value, figure.gradient, figure.sampling)
 
-    def _se(self, gradient: np.ndarray) -> float:
-        whole = np.zeros(len(self._inference.fit.coefficients))
-        whole[self._columns] = gradient
-        return float(np.sqrt(self._inference.variance(whole)))
+    def level(self, mean: Figure) -> Interval:
+        """A mean response, with a range that stays possible for a chance or a count."""
+        found = self.estimate(mean)
+        if self.fit.is_linear or not mean.value > 0:
+            return found.interval
+        link, scale = self.fit.family.law(1).link(mean.value), self.fit.scale
+        ends = replace(found, value=link, se=found.se / scale.back_slope(link)).interval
+        low, high = (None if end is None else float(scale.back(np.array(end))) for end in (ends.low, ends.high))
+        return Interval(float(mean.value), low, high)
 
+    def compare(self, low: Setting, high: Setting, per: Value = 1.0, in_all: bool = True) -> Contrast:
+        """Unless `in_all` is off, the change includes what the response's own lags carry on."""
+        fit, changed = self.fit, {*low, *high}
+        terms = [term for term in fit.spec.terms if changed & set(variables_of(term))]
+        columns = np.r_[tuple(fit.design.slices[term] for term in terms)]
+        multiplier = self.multiplier if in_all and not changed & set(self._lags) else 1.0
+        weights = fit.coefficients[columns] * multiplier
+        blocks = [self._block(terms, setting) for setting in (low, high)]
+        change, ends = np.zeros(fit.design.width), []
+        if fit.scale.is_plain:
+            steps = (blocks[1] - blocks[0]).T / per
+            changes, change[columns] = weights @ steps, steps.mean(axis=1) * multiplier
+            for block in blocks:
+                gradient = self._means.copy()
+                moved = block.mean(axis=0) - gradient[columns]
+                gradient[columns] += moved * multiplier
+                ends.append(Figure(self._base.mean() + moved @ weights, gradient))
+        else:
+            own, changes = self._x[:, columns], np.zeros(len(self.rows))
+            for sign, block in zip((-1, 1), blocks, strict=True):
+                link = self._base - own @ weights + block @ weights
+                values, slopes = fit.scale.back(link), fit.scale.back_slope(link) / len(link)
+                both = np.array([slopes, sign * slopes / per])
+                gradients = both @ self._pulls
+                sums = both @ block if len(block) > 1 else both.sum(axis=1)[:, None] * block
+                gradients[:, columns] += (sums - both @ own) * multiplier
+                ends.append(Figure(values.mean(), gradients[0]))
+                changes, change = changes + sign * values / per, change + gradients[1]
+        if multiplier != 1:
+            change[self._own_lags] += changes.mean() * multiplier
+        return Contrast(Figure(changes.mean(), change, self._sampling(changes)), *ends)
 
-def _total(weights: np.ndarray, design: np.ndarray) -> np.ndarray:
-    return weights @ design if len(design) > 1 else weights.sum() * design[0]
+    @property
+    def _lags(self) -> list[Term]:
+        return [v for v in self.fit.spec.variables if lagged_from(v) == self.fit.spec.response]
+
+    def _block(self, terms: list[Term], setting: Setting) -> np.ndarray:
+        # Where no other variable has a say, one row stands for all.
+        alike = all(v in setting and not np.ndim(setting[v]) for t in terms for v in variables_of(t))
+        rows = (self._first if alike else self.rows).setting(setting)
+        return np.hstack([self.fit.design.block(term, rows) for term in terms])
+
+    @cached_property
+    def _first(self) -> Sample:
+        return self.rows.take(np.zeros(1, int))
+
+    def _sampling(self, changes: np.ndarray) -> float:
+        """R's marginaleffects takes the rows as given, and so do classical errors here."""
+        textbook = self.inference.kind == "classical" and not (self.fit.is_linear and not self.fit.scale.is_plain)
+        if textbook or len(changes) == 1 or self._chosen is not None:
+            return 0.0
+        centred = changes - changes.mean()
+        if self.fit.spec.cluster:
+            centred = np.bincount(self.rows.codes(self.fit.spec.cluster), centred)
+        return float(centred @ centred) / len(changes) ** 2

@@ -1,6 +1,6 @@
 """Errors that remember: autoregression and differences, to filter out and to carry forward."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,7 @@ class Memory:
     differences: bool
     lags: tuple[int, ...] = ()
     carried: tuple[float, ...] = ()  # the share of the error at each lag that carries over
+    scale: np.ndarray | None = None  # for counts, what carries over is each error times this
 
     @cached_property
     def used(self) -> np.ndarray:
@@ -37,8 +38,12 @@ class Memory:
         changes = self.difference(values)
         news = changes
         for lag, share in zip(self.lags, self.carried, strict=True):
-            news = news - share * self._steps.lagged(changes, lag)
+            news = news - share * self._before(changes, lag)
         return news
+
+    def _before(self, values: np.ndarray, lag: int) -> np.ndarray:
+        past = self._steps.lagged(values, lag)
+        return past if self.scale is None else (past.T * self._steps.lagged(self.scale, lag) / self.scale).T
 
     @cached_property
     def long_run_variance(self) -> float:
@@ -56,13 +61,13 @@ class Memory:
 
     def learn(self, errors: np.ndarray, lags: tuple[int, ...], weights: np.ndarray) -> "Memory":
         changes = self.difference(errors)
-        past = np.column_stack([self._steps.lagged(changes, lag) for lag in lags])
+        past = np.column_stack([self._before(changes, lag) for lag in lags])
         shares = solve(past * weights[:, None], changes * weights).coefficients
-        learned = Memory(self.timeline, self.differences, lags, tuple(shares))
+        learned = replace(self, lags=lags, carried=tuple(shares))
         if np.abs(shares).sum() > LARGEST_ROOT ** max(lags):
             root = np.abs(np.roots(learned._polynomial(learned.carried))).max()
             shares = shares * min(1, LARGEST_ROOT / root) ** np.array(lags)
-        return Memory(self.timeline, self.differences, lags, tuple(shares))
+        return replace(learned, carried=tuple(shares))
 
     def _polynomial(self, shares: tuple[float, ...]) -> np.ndarray:
         polynomial = np.r_[1.0, np.zeros(max(self.lags, default=0))]

@@ -34,6 +34,8 @@ def _rival(name: Words, fit: Fit, declared: Fit) -> Rival:
         return replace(rival, note=say("note.other_response"))
     if not np.array_equal(fit.tested.rows, declared.tested.rows):
         return replace(rival, note=say("note.other_rows"))
+    if fit.is_discrete != declared.is_discrete:
+        return replace(rival, note=say("note.other_family"))
     rival = replace(rival, aic=summary.aic, error=leave_one_out_error(fit))
     if added := _nested(*sorted((fit, declared), key=lambda each: each.rank)):
         return replace(rival, f=finite(added.f), f_p=finite(added.p))
@@ -49,7 +51,7 @@ def leave_one_out_error(fit: Fit) -> float | None:
 
 def _nested(smaller: Fit, larger: Fit) -> Addition | None:
     small, large = smaller.solution, larger.solution
-    if small.exact or not np.array_equal(small.y, large.y):
+    if small.exact or not smaller.is_linear or not np.array_equal(small.y, large.y):
         return None
     outside = np.linalg.norm(large.unexplained(small.x), axis=0)
     if (outside > 1e-8 * np.linalg.norm(small.x, axis=0)).any():

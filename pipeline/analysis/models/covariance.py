@@ -1,22 +1,51 @@
 """How uncertain a fit's coefficients are, by the kind of standard error that it asks for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 from scipy import special
-from statsmodels.stats.sandwich_covariance import S_crosssection, S_hac_simple
+from statsmodels.stats.sandwich_covariance import S_hac_simple
 
 from pipeline.analysis.design import imputation
 from pipeline.analysis.least_squares import Solution, chunks, solve
 from pipeline.analysis.models import robust
+from pipeline.analysis.models.absorb import is_nested, summer
+from pipeline.analysis.models.clusters import clusters_of, within_one_cluster
 from pipeline.analysis.models.fit import Fit
 from pipeline.results import Interval, finite
 
 Kind = Literal["classical", "robust", "hac", "cluster"]
 REFILLS = 20
-ALONE = 1 - 1e-8
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The one source of a figure's interval and its p-value, so that they agree."""
+
+    value: float
+    se: float
+    df: float
+    confidence: float
+
+    @property
+    def interval(self) -> Interval:
+        margin = special.stdtrit(self.df, (1 + self.confidence) / 2) * self.se
+        return Interval(float(self.value), finite(self.value - margin), finite(self.value + margin))
+
+    @property
+    def p(self) -> float | None:
+        return finite(2 * special.stdtr(self.df, -abs(self.value) / self.se)) if self.se > 0 else None
+
+    @property
+    def sign(self) -> int:
+        """0 unless the interval leaves no doubt of it."""
+        ends = self.interval
+        return 0 if ends.low is None or ends.high is None else (ends.low > 0) - (ends.high < 0)
+
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(self.value * factor, self.se * abs(factor), self.df, self.confidence)
 
 
 @dataclass(frozen=True)
@@ -26,70 +55,79 @@ class Inference:
     # The covariance is root @ middle @ root.T, with the solution's root. Kept apart, it loses no
     # digits however alike the columns are.
     middle: np.ndarray
-    df: int
+    df: float
+    # For one direction in that basis: a factor on its variance, and its own degrees of freedom.
+    refine: Callable[[np.ndarray], tuple[float, float]] | None = None
 
     @property
     def critical(self) -> float:
-        confidence = self.fit.sample.config.confidence
-        return float(special.stdtrit(self.df, (1 + confidence) / 2))
+        return float(special.stdtrit(self.df, (1 + self.fit.sample.config.confidence) / 2))
 
     def variance(self, gradients: np.ndarray) -> np.ndarray:
         """Of weighted sums of the coefficients, one per row of `gradients`."""
         along = gradients @ self.fit.solution.root
         return np.maximum(((along @ self.middle) * along).sum(axis=-1), 0)
 
-    def interval(self, estimate: float, se: float) -> Interval:
-        margin = self.critical * se
-        return Interval(float(estimate), finite(estimate - margin), finite(estimate + margin))
+    def estimate(self, value: float, gradient: np.ndarray, more_variance: float = 0) -> Estimate:
+        """Of a function of the coefficients, by the delta method."""
+        factor, df = 1.0, self.df
+        if self.refine and gradient.any():
+            factor, df = self.refine(gradient @ self.fit.solution.root)
+        se = np.sqrt(factor * self.variance(gradient) + more_variance)
+        return Estimate(float(value), float(se), df, self.fit.sample.config.confidence)
 
-    def p(self, estimate: float, se: float) -> float | None:
-        if self.fit.exact or not se > 0:
-            return None
-        return finite(2 * special.stdtr(self.df, -abs(estimate) / se))
+    def coefficient(self, at: int) -> Estimate:
+        gradient = 1.0 * (np.arange(len(self.fit.coefficients)) == at)
+        return self.estimate(self.fit.coefficients[at], gradient)
 
-    def joint_test(self, columns: np.ndarray) -> tuple[float | None, float | None]:
-        """Wald's F and p for some coefficients all being zero."""
-        solution = self.fit.solution
-        columns = columns[solution.kept[columns]]
+    def joint_test(
+        self, values: np.ndarray, gradients: np.ndarray, df: float | None = None
+    ) -> tuple[float | None, float | None]:
+        """Wald's F and p for some figures all being zero."""
         most = self.df if self.kind == "cluster" else np.inf
-        if solution.exact or not self.df or not 0 < len(columns) <= most:
+        if self.fit.exact or not self.df or not 0 < len(values) <= most:
             return None, None
-        basis, triangle = np.linalg.qr(solution.root[columns].T)
-        tested = np.linalg.solve(triangle.T, self.fit.coefficients[columns])
-        f = tested @ np.linalg.pinv(basis.T @ self.middle @ basis) @ tested / len(columns)
-        return finite(f), finite(special.fdtrc(len(columns), self.df, f))
+        basis, triangle = np.linalg.qr((gradients @ self.fit.solution.root).T)
+        tested = np.linalg.lstsq(triangle.T / np.abs(triangle).max(axis=0)[:, None], values / np.abs(triangle).max(axis=0))[0]
+        f = tested @ np.linalg.pinv(basis.T @ self.middle @ basis, hermitian=True) @ tested / len(values)
+        return finite(f), finite(special.fdtrc(len(values), min(df or self.df, 1e9), f))
+
+    def test_of(self, columns: np.ndarray) -> tuple[float | None, float | None]:
+        columns = columns[self.fit.kept[columns]]
+        gradients = 1.0 * (columns[:, None] == np.arange(len(self.fit.coefficients)))
+        return self.joint_test(self.fit.coefficients[columns], gradients)
 
 
 def infer(fit: Fit) -> Inference:
-    solution, spec = fit.solution, fit.spec
+    """The textbook's errors, as R gives them. `small_sample` refines them for effects."""
+    solution, spec, clusters = fit.solution, fit.spec, clusters_of(fit)
     any_filled = bool(fit.sample.fill_error)
     kind: Kind = "robust" if any_filled else "classical"
-    if spec.errors != "auto":
+    if spec.errors != "auto" and not fit.separated:  # separated rows leave no errors to learn from
         kind = spec.errors
-    clusters = clusters_of(fit)
-    df = solution.df
+    df: float = fit.df
     if clusters is not None:
         kind, df = "cluster", min(df, int(clusters.max()))
     if df < 1:
-        return Inference(fit, kind, np.full((solution.rank,) * 2, np.nan), 0)
+        return Inference(fit, kind, np.full((fit.rank,) * 2, np.nan), 0)
     if kind == "classical":
-        middle = np.eye(solution.rank) * solution.sigma**2
+        middle = np.eye(fit.rank) * (1 if fit.is_discrete else fit.sigma**2)
+        df = np.inf if fit.is_discrete else df
     elif kind == "hac":
-        middle = _newey_west(solution)
+        middle = S_hac_simple(_scores(solution), nlags=hac_lag(solution)) * fit.n / fit.df
+    elif clusters is None:
+        middle = sandwich(solution, None)
     else:
-        middle = sandwich(solution, clusters)
-    if clusters is not None:
-        middle = middle + _within_one_cluster(solution, clusters) * solution.sigma**2
+        # As in fixest, levels that lie within clusters cost no degrees of freedom.
+        factors = (fit.tested.codes(term) for term in spec.fixed_effects)
+        free = sum(codes.max() for codes in factors if is_nested(codes, clusters))
+        middle = sandwich(solution, clusters) * fit.df / (fit.df + min(free, solution.absorbed))
+        middle = middle + within_one_cluster(fit, clusters)
     if spec.robust_fit:
         middle = middle / robust.EFFICIENCY
     if any_filled:
         middle = middle + _from_filling(fit)
     return Inference(fit, kind, middle, df)
-
-
-def clusters_of(fit: Fit) -> np.ndarray | None:
-    """A number from 0 for each tested row's cluster."""
-    return pd.factorize(fit.tested.value(fit.spec.cluster))[0] if fit.spec.cluster else None
 
 
 def sandwich(solution: Solution, clusters: np.ndarray | None) -> np.ndarray:
@@ -98,22 +136,8 @@ def sandwich(solution: Solution, clusters: np.ndarray | None) -> np.ndarray:
         errors = np.nan_to_num(solution.residuals / solution.freedom, nan=solution.sigma)
         parts = (solution.x[r] @ solution.root * errors[r, None] for r in chunks(solution.n))
         return np.sum([part.T @ part for part in parts], axis=0)
-    count = clusters.max() + 1
-    correction = count / (count - 1) * (solution.n - 1) / solution.df
-    return S_crosssection(_scores(solution), clusters) * correction
-
-
-def _within_one_cluster(solution: Solution, clusters: np.ndarray) -> np.ndarray:
-    """The projection on what one cluster alone decides, such as its own level.
-
-    The residuals cancel there, so the sandwich would give it no uncertainty at all.
-    """
-    projection = np.zeros((solution.rank,) * 2)
-    for cluster in np.flatnonzero(np.bincount(clusters, solution.leverage) > ALONE):
-        own = solution.x[clusters == cluster] @ solution.root
-        _, shares, directions = np.linalg.svd(own, full_matrices=False)
-        projection += directions[shares > ALONE].T @ directions[shares > ALONE]
-    return projection
+    count, sums = clusters.max() + 1, summer(clusters, solution.residuals) @ solution.x @ solution.root
+    return sums.T @ sums * count / (count - 1) * (solution.n - 1) / solution.df
 
 
 def _scores(solution: Solution) -> np.ndarray:
@@ -126,10 +150,6 @@ def hac_lag(solution: Solution) -> int:
     rho = np.clip(errors[1:] @ errors[:-1] / max(solution.rss, np.finfo(float).tiny), -0.97, 0.97)
     lag = 1.1447 * (4 * rho**2 / (1 - rho**2) ** 2 * solution.n) ** (1 / 3)
     return int(np.clip(lag, 1, min(solution.n // 3, 200)))
-
-
-def _newey_west(solution: Solution) -> np.ndarray:
-    return S_hac_simple(_scores(solution), nlags=hac_lag(solution)) * solution.n / solution.df
 
 
 def _from_filling(fit: Fit) -> np.ndarray:

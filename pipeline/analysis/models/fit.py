@@ -1,21 +1,23 @@
 """A fitted model: all that checks, remedies, effects and predictions may ask of one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar, cast
 
 import numpy as np
+from scipy import special
 
 from pipeline.analysis.design.matrix import Design
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import ModelSpec, bare_term
 from pipeline.analysis.design.transforms import Scale
-from pipeline.analysis.least_squares import Addition, Solution
+from pipeline.analysis.least_squares import Addition, Solution, solve
+from pipeline.analysis.models.absorb import Absorber
 from pipeline.analysis.models.ar_errors import Memory
 from pipeline.analysis.models.families import FAMILIES, Family
 from pipeline.analysis.models.variance import Spread
-from pipeline.config.terms import Term
+from pipeline.config.terms import IN_TIME, Term
 
 T = TypeVar("T")
 
@@ -32,14 +34,19 @@ class Fit:
     design: Design
     solution: Solution  # of the whitened rows; only `models/` may reach into it
     coefficients: np.ndarray
-    fitted: np.ndarray  # the design times the coefficients, for each row of `sample`
-    root_weights: np.ndarray | None  # for each row of `solution`
-    memory: Memory | None
-    spread: Spread | None
+    fitted: np.ndarray  # on the model's scale, for each row of `sample`
+    root_weights: np.ndarray | None = None  # for each row of `solution`
+    memory: Memory | None = None
+    spread: Spread | None = None
+    absorber: Absorber | None = None
+    # Another family is seen through its last weighted step, a least-squares fit to this response.
+    working: np.ndarray | None = None
+    alpha: float = 0  # of a negative binomial
+    separated: bool = False  # some estimate had no bound, so Firth's penalty holds them all
 
     @property
     def family(self) -> Family:
-        return FAMILIES["normal"]
+        return FAMILIES[self.spec.family]
 
     # The whitened rows: filtered and weighted until their errors should be alike and unrelated.
     n = _of_solution("n", int)
@@ -54,7 +61,6 @@ class Fit:
     errors = _of_solution("residuals", np.ndarray)
     leverage = _of_solution("leverage", np.ndarray)
     freedom = _of_solution("freedom", np.ndarray)
-    studentised = _of_solution("studentised", np.ndarray)
     cooks_distance = _of_solution("cooks_distance", np.ndarray)
 
     def score_tests(self, blocks: list[np.ndarray]) -> list[Addition]:
@@ -90,11 +96,53 @@ class Fit:
 
     @property
     def scale(self) -> Scale:
-        return Scale(self.spec.response)
+        return Scale.of(self.spec.response) if self.is_linear else self.family.link
 
     @cached_property
     def y(self) -> np.ndarray:
-        return self.sample.value(self.spec.response)
+        """The response on the model's scale."""
+        return self.sample.value(self.spec.response) if self.working is None else self.working
+
+    @property
+    def actual(self) -> np.ndarray:
+        """The response of each tested row, in its own units."""
+        return self.tested.value(self.spec.outcome)
+
+    @property
+    def is_linear(self) -> bool:
+        return self.spec.family == "normal"
+
+    @cached_property
+    def is_discrete(self) -> bool:
+        """Whether the family's own law gives the spread. If not, that is estimated."""
+        return not self.is_linear and bool(self.spec.trials or self.sample.is_count(self.spec.response))
+
+    @property
+    def trials(self) -> np.ndarray:
+        return self.sample.value(self.spec.trials) if self.spec.trials else np.ones(len(self.sample))
+
+    @cached_property
+    def standardised(self) -> np.ndarray:
+        """Errors that are standard normal if the model is right: quantile residuals, for counts."""
+        if not (self.is_discrete and self.family.at_most):
+            return self.errors / self.sigma
+        counts, mean = np.rint(self.actual * self.trials), self.scale.back(self.expected)
+        low, high = (self.family.at_most(counts - by, mean, self.trials, self.alpha) for by in (1, 0))
+        share = np.empty(len(low))
+        share[self.sample.content_order] = np.random.default_rng(0).random(len(low))
+        return special.ndtri((low + share * (high - low)).clip(1e-15, 1 - 1e-15))
+
+    @cached_property
+    def studentised(self) -> np.ndarray:
+        if not self.is_discrete:
+            return self.solution.studentised
+        return self.standardised / max(1, self.standardised.std()) / np.sqrt(self.freedom)
+
+    def counts_up_to(self, count: float) -> np.ndarray:
+        """Each row's chance of so many or fewer."""
+        assert self.family.at_most
+        mean = self.scale.back(self.expected)
+        return self.family.at_most(np.full(len(mean), count), mean, self.trials, self.alpha)
 
     @cached_property
     def tested(self) -> Sample:
@@ -113,22 +161,31 @@ class Fit:
     @cached_property
     def expected(self) -> np.ndarray:
         """The model's value for each tested row, given the rows before it."""
-        return self.on_tested(self.y) - self.residuals if self.memory else self.fitted
+        if not self.memory:
+            return self.fitted
+        expected = self.on_tested(self.y) - self.residuals
+        return expected if self.is_linear else expected.clip(self.fitted - 2, self.fitted + 2)
 
     @cached_property
     def set_aside(self) -> Sample | None:
         """Stray rows that it leaves out. Rows before `since` are not strays."""
-        offered = from_date(self.spec, self.whole)
+        offered = offered_rows(self.spec, self.whole)
         if len(offered) == len(self.sample):
             return None
         return offered.take(~np.isin(offered.rows, self.sample.rows))
+
+    def absorbed_levels(self) -> list[np.ndarray]:
+        """For each of `fixed_effects`, the level of each of its codes."""
+        assert self.absorber
+        own = self.matrix(self.sample) @ self.coefficients + offset_of(self.spec, self.sample)
+        return self.absorber.levels(self.fitted - own)
 
     def matrix(self, sample: Sample) -> np.ndarray:
         return design_matrix(self.spec, self.design, sample)
 
     def whiten(self, values: np.ndarray) -> np.ndarray:
         """Treat columns over `sample` as the design's own were treated."""
-        return whitened(values, self.memory, self.root_weights)
+        return whitened(values, self.memory, self.root_weights, self.absorber)
 
     def columns_for(self, terms: list[Term]) -> list[np.ndarray]:
         """The whitened columns that each of these terms would add."""
@@ -139,23 +196,61 @@ class Fit:
     def parameters(self) -> int:
         """Coefficients, the error variance, and whatever else was estimated."""
         of_spread = self.spread.design.width - 1 if self.spread else 0
-        return self.solution.rank + 1 + len(self.spec.autoregression) + of_spread
+        of_spread += not self.is_discrete or self.alpha > 0
+        return self.n - self.df + len(self.spec.autoregression) + of_spread
 
     @cached_property
     def log_likelihood(self) -> float:
-        """Of the tested rows, with normal errors, in the response's own units."""
+        """Of the tested rows, in the response's own units."""
+        if not self.is_linear:
+            return self._family_log_likelihood()
         n, outcome = self.solution.n, self.spec.outcome
         total = -n / 2 * (np.log(2 * np.pi * self.solution.rss / n) + 1)
         if self.root_weights is not None:
             total += np.log(self.root_weights).sum()
         return float(total + self.on_tested(self.scale.log_slope(self.sample.value(outcome))).sum())
 
+    @cached_property
+    def deviance(self) -> float:
+        law, prior = self.family.law(self.alpha), prior_weights(self.spec, self.sample)
+        return float(law.deviance(self.actual, self.scale.back(self.expected), prior))
 
-def from_date(spec: ModelSpec, sample: Sample) -> Sample:
-    if not (spec.since and sample.timeline):
+    def _family_log_likelihood(self) -> float:
+        if not self.is_discrete:  # a quasi-likelihood, which compares only within the family
+            return -self.n / 2 * float(np.log(self.deviance / self.n))
+        law, mean = self.family.law(self.alpha), self.scale.back(self.expected)
+        if self.spec.trials:
+            law.n = self.trials
+        weights = self.sample.value(self.spec.weights) if self.spec.weights else 1.0
+        return float(law.loglike(self.actual, mean, weights))
+
+
+def prior_weights(spec: ModelSpec, sample: Sample) -> np.ndarray:
+    given = [sample.value(term) for term in (spec.weights, spec.trials) if term]
+    return np.prod([np.ones(len(sample)), *given], axis=0)
+
+
+def offset_of(spec: ModelSpec, sample: Sample) -> np.ndarray | float:
+    return np.log(sample.value(spec.exposure)) if spec.exposure else 0.0
+
+
+def absorber_for(spec: ModelSpec, sample: Sample, weights: np.ndarray | None) -> Absorber | None:
+    if not spec.fixed_effects:
+        return None
+    factors = [sample.codes(term) for term in spec.fixed_effects]
+    if weights is not None:
+        return Absorber(factors, weights)
+    return sample.remember(("absorber", spec.fixed_effects), lambda: Absorber(factors))
+
+
+def offered_rows(spec: ModelSpec, sample: Sample) -> Sample:
+    """Those from `since` on, for which the model's lags are known."""
+    lags = tuple(v for v in spec.variables if v.function in IN_TIME and v not in sample.values)
+    if not (sample.timeline and (spec.since or lags)):
         return sample
-    later = sample.timeline.from_date(spec.since)
-    return sample.remember(("since", spec.since), lambda: sample.take(later))
+    usable = [np.isfinite(sample.value(lag)) for lag in lags]
+    usable += [sample.timeline.from_date(spec.since)] if spec.since else []
+    return sample.remember(("offered", spec.since, lags), lambda: sample.take(np.all(usable, axis=0)))
 
 
 def design_matrix(spec: ModelSpec, design: Design, sample: Sample) -> np.ndarray:
@@ -166,7 +261,21 @@ def design_matrix(spec: ModelSpec, design: Design, sample: Sample) -> np.ndarray
 
 
 def whitened(
-    values: np.ndarray, memory: Memory | None, root_weights: np.ndarray | None
+    values: np.ndarray, memory: Memory | None, root_weights: np.ndarray | None, absorber: Absorber | None = None
 ) -> np.ndarray:
+    values = absorber.within(values) if absorber else values
     values = memory.filter(values) if memory else values
     return values if root_weights is None else (values.T * root_weights).T
+
+
+def solve_whitened(
+    x: np.ndarray, y: np.ndarray, memory: Memory | None, root_weights: np.ndarray | None, absorber: Absorber | None
+) -> tuple[Solution, np.ndarray]:
+    """The solution, and its fitted values on the rows as they were."""
+    if not absorber:
+        solution = solve(*(whitened(each, memory, root_weights) for each in (x, y)))
+        return solution, x @ solution.coefficients
+    x, within = absorber.within(x), absorber.within(y)
+    solution = solve(*(whitened(each, memory, root_weights) for each in (x, within)))
+    solution = replace(solution, absorbed=absorber.count, absorbed_leverage=absorber.leverage)
+    return solution, y - within + x @ solution.coefficients

@@ -34,9 +34,10 @@ def influence(fit: Fit) -> Influence:
         none = np.zeros(0, int)
         return Influence(none, none > 0, none > 0, np.zeros(0), np.zeros(len(fit.coefficients)))
     cutoff = -special.stdtrit(solution.df - 1, FAR_P / 2 / solution.n)
-    far, decisive = np.abs(solution.studentised) > cutoff, _decisive(fit)
+    far, decisive = np.abs(fit.studentised) > cutoff, _decisive(fit)
     distance = np.where(decisive, np.inf, np.nan_to_num(solution.cooks_distance))
-    found = np.flatnonzero(far | (distance > min(INFLUENTIAL, TIMES_AVERAGE / solution.n)))
+    limit = INFLUENTIAL if fit.is_discrete else min(INFLUENTIAL, TIMES_AVERAGE / solution.n)
+    found = np.flatnonzero(far | (distance > limit))
     positions = found[np.argsort(-distance[found], kind="stable")][:MOST_NAMED]
     pulls, se = _pulls(solution, positions)
     moves = np.abs(pulls / se).max(axis=1, initial=0)

@@ -1,4 +1,4 @@
-"""Fit a model: filter and weight the rows until ordinary least squares is right for them."""
+"""The normal family: filter and weight the rows until ordinary least squares is right for them."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from pipeline.analysis.design.spec import ModelSpec
 from pipeline.analysis.least_squares import solve
 from pipeline.analysis.models import robust
 from pipeline.analysis.models.ar_errors import Memory
-from pipeline.analysis.models.fit import Fit, design_matrix, from_date, whitened
+from pipeline.analysis.models.fit import Fit, absorber_for, design_matrix, solve_whitened, whitened
 from pipeline.analysis.models.variance import learn_spread
 from pipeline.errors import DataError
 
@@ -18,40 +18,21 @@ MAX_ROUNDS = 8
 SETTLED = 0.2  # standard errors: a round that moves the coefficients less than this is the last
 
 
-def fit_model(spec: ModelSpec, whole: Sample) -> Fit:
-    sample = from_date(spec, whole)
-    if spec.exclude:
-        offered, key = sample, ("without", spec.exclude)
-        sample = offered.remember(key, lambda: offered.take(~np.isin(offered.rows, spec.exclude)))
-    fit = _fit(spec, whole, sample)
-    if not spec.robust_fit or fit.exact or fit.df < 2:
-        return fit
-    # Checks and standard errors describe the rows that keep some weight.
-    strays = fit.tested.rows[np.abs(robust.bisquare(fit)[1]) >= robust.TUNING]
-    fit = _fit(spec, whole, sample.take(~np.isin(sample.rows, strays)))
-    if fit.exact:
-        return fit
-    coefficients = robust.bisquare(fit)[0]
-    return replace(fit, coefficients=coefficients, fitted=fit.matrix(fit.sample) @ coefficients)
-
-
-def _fit(spec: ModelSpec, whole: Sample, sample: Sample) -> Fit:
+def fit_linear(spec: ModelSpec, whole: Sample, sample: Sample, design: Design) -> Fit:
     memory = None
     if sample.timeline and (spec.differences or spec.autoregression):
         memory = Memory(sample.timeline, spec.differences)
     tested = sample.take(memory.used) if memory and len(sample) else sample
     if not len(tested):
         raise DataError("no row is left to fit; check `since`, `exclude` and `differences`")
-    design = Design(spec.terms, spec.intercept, sample)
-    design.refuse_if_huge()
     x, y = design_matrix(spec, design, sample), sample.value(spec.response)
     given = np.sqrt(tested.value(spec.weights)) if spec.weights else None
     root_weights, spread = given, None
-    solution = solve(whitened(x, memory, given), whitened(y, memory, given))
+    absorber = absorber_for(spec, sample, None if given is None else given**2)
+    solution, fitted = solve_whitened(x, y, memory, given, absorber)
     for _ in range(MAX_ROUNDS if spec.autoregression or spec.variance else 0):
         if solution.exact:
             break
-        fitted = x @ solution.coefficients
         errors = y - fitted
         root_weights = np.ones(len(tested)) if given is None else given
         if memory and spec.autoregression:
@@ -68,12 +49,13 @@ def _fit(spec: ModelSpec, whole: Sample, sample: Sample) -> Fit:
             root_weights = root_weights * np.exp(-spread.log_variance / 2)
         before = solution.coefficients
         del solution  # frees a copy of the design before the next is made
-        solution = solve(whitened(x, memory, root_weights), whitened(y, memory, root_weights))
+        if spread:
+            absorber = absorber_for(spec, sample, root_weights**2)
+        solution, fitted = solve_whitened(x, y, memory, root_weights, absorber)
         moved = np.linalg.norm(solution.x @ (solution.coefficients - before))
         if moved < SETTLED * solution.sigma * np.sqrt(solution.rank):
             break
-    coefficients = solution.coefficients
     return Fit(
-        spec, whole, sample, design, solution, coefficients, x @ coefficients,
-        root_weights, memory, spread,
+        spec, whole, sample, design, solution, solution.coefficients, fitted,
+        root_weights, memory, spread, absorber,
     )  # fmt: skip

@@ -25,7 +25,7 @@ def contributions(inference: Inference) -> tuple[Contribution, ...]:
     for term, own in columns.items():
         direction = np.linalg.qr(solution.root[own].T)[0]
         along = direction.T @ solution.projections
-        f, p = inference.joint_test(own)
+        f, p = inference.test_of(own)
         change = _error_change(solution, direction, along)
         found.append(
             Contribution(

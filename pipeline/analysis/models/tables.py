@@ -1,5 +1,6 @@
 """A fit's textbook tables: coefficients, analysis of variance and goodness of fit."""
 
+from pipeline.analysis.models.fitting import fit_model
 from dataclasses import replace
 
 import numpy as np
@@ -14,24 +15,24 @@ from pipeline.results.messages import Message, Words, say
 
 def coefficients(inference: Inference) -> tuple[Coefficient, ...]:
     fit, design = inference.fit, inference.fit.design
-    errors = np.sqrt(inference.variance(np.eye(design.width)))
     spreads = [design.block(term, fit.sample).std(axis=0) for term in design.terms]
-    sizes = np.concatenate([[np.nan] * design.intercept, *spreads]) / (fit.y.std() or np.nan)
+    unit = (fit.y.std() or np.nan) if fit.is_linear else 1
+    sizes = np.concatenate([[np.nan] * design.intercept, *spreads]) / unit
     found = []
     for at in np.flatnonzero(fit.kept):
-        estimate, se = fit.coefficients[at], errors[at]
-        interval, p = inference.interval(estimate, se), inference.p(estimate, se)
+        estimate = inference.coefficient(at)
+        p = None if fit.exact else estimate.p
         found.append(
             Coefficient(
                 term=design.names[at],
                 label=naming.column_label(design.columns[at], fit.sample),
-                estimate=float(estimate),
-                se=finite(se),
-                t=None if p is None else float(estimate / se),
+                estimate=estimate.value,
+                se=finite(estimate.se),
+                t=None if p is None else estimate.value / estimate.se,
                 p=p,
-                low=interval.low,
-                high=interval.high,
-                standardised=finite(estimate * sizes[at]),
+                low=estimate.interval.low,
+                high=estimate.interval.high,
+                standardised=finite(estimate.value * sizes[at]),
             )
         )
     return tuple(found)
@@ -51,6 +52,9 @@ def equation(fit: Fit, terms: tuple[Coefficient, ...]) -> Message:
         for t, choice in zip(terms, choices, strict=True)
     ]
     response = named(naming.label(fit.spec.response, fit.sample))
+    if not fit.is_linear:
+        per = fit.spec.exposure and naming.label(fit.spec.exposure, fit.sample)
+        response = say("label.link", name=response, link=fit.scale.function, per=per)
     return say("label.equation", response=response, terms=sides)
 
 
@@ -71,7 +75,7 @@ def goodness(fit: Fit) -> FitSummary:
         _anova_row(say("label.all_terms"), _explained(fit), fit),
     )
     mse = solution.sigma**2
-    deviance = np.nan if solution.exact else -2 * fit.log_likelihood
+    deviance = np.nan if solution.exact or not (fit.is_linear or fit.is_discrete) else -2 * fit.log_likelihood
     return FitSummary(
         n=solution.n,
         df_model=df_model,
@@ -86,22 +90,31 @@ def goodness(fit: Fit) -> FitSummary:
         aic=finite(deviance + 2 * fit.parameters),
         bic=finite(deviance + np.log(solution.n) * fit.parameters),
         exact=solution.exact and solution.df > 0,
+        absorbed=solution.absorbed,
     )
 
 
 def fit_summary(inference: Inference) -> FitSummary:
     """With an F test that uses the model's own kind of standard errors."""
     fit, summary = inference.fit, goodness(inference.fit)
-    if inference.kind == "classical":
+    if not fit.is_linear:
+        nothing = fit_model(replace(fit.spec, terms=(), intercept=True, autoregression=(), family="poisson" if fit.alpha else fit.spec.family), fit.sample, trial=True)
+        summary = replace(
+            summary, r2=finite(1 - fit.deviance / replace(nothing, spec=fit.spec, alpha=fit.alpha).deviance), adj_r2=None,
+            mse=None, rmse=None, deviance=finite(fit.deviance), theta=1 / fit.alpha if fit.alpha else None,
+        )  # fmt: skip
+    elif inference.kind == "classical":
         return summary
-    f, p = inference.joint_test(np.arange(int(fit.spec.intercept), fit.design.width))
-    critical = special.fdtri(summary.df_model, inference.df, fit.sample.config.confidence)
+    f, p = inference.test_of(np.arange(int(fit.spec.intercept), fit.design.width))
+    critical = special.fdtri(summary.df_model, min(inference.df, 1e9), fit.sample.config.confidence)
     return replace(summary, f=f, f_p=p, f_critical=finite(critical))
 
 
 def anova(fit: Fit) -> tuple[AnovaRow, ...]:
-    """Each term after those before it, as R's `anova` has it."""
+    """Each term after those before it, as R's `anova` has it. Only least squares has one."""
     solution = fit.solution
+    if not fit.is_linear:
+        return ()
     squares = np.zeros(fit.design.width)
     squares[solution.kept] = solution.projections**2
     terms = [

@@ -23,13 +23,13 @@ def lags_for(n: int) -> int:
     return min(int((n - 1) ** (1 / 3)), MAX_LAGS)
 
 
-def dickey_fuller(series: np.ndarray, regression: str) -> tuple[float, float]:
+def dickey_fuller(series: np.ndarray, regression: str, few_lags: bool = False) -> tuple[float, float]:
     """The augmented statistic and its p-value, with "n"othing, a "c"onstant or "ct", a trend too.
 
     Series are standardised here, since statsmodels' rank test goes wrong on extreme units.
     """
     try:
-        lags = lags_for(len(series))
+        lags = 1 if few_lags else lags_for(len(series))
         found = stattools.adfuller(standardise(series), lags, regression, None, result_object=False)
     except ValueError:  # it is constant, or too short
         return np.nan, np.nan
@@ -37,9 +37,9 @@ def dickey_fuller(series: np.ndarray, regression: str) -> tuple[float, float]:
     return found[:2] if abs(found[0]) < 1e8 else (np.nan, np.nan)
 
 
-def engle_granger(errors: np.ndarray, series: int, trend: bool) -> tuple[float, float | None]:
+def engle_granger(errors: np.ndarray, series: int, trend: bool, few_lags: bool = False) -> tuple[float, float | None]:
     """As `coint`, which would fit its own line and so lose the model's weights and other terms."""
-    statistic = dickey_fuller(errors, "n")[0]
+    statistic = dickey_fuller(errors, "n", few_lags)[0]
     tabled = series <= MOST_SERIES and np.isfinite(statistic)
     return statistic, mackinnonp(statistic, "ct" if trend else "c", series) if tabled else None
 

@@ -8,11 +8,12 @@ import pandas as pd
 
 from pipeline.analysis.design import naming
 from pipeline.analysis.design.sample import Sample
-from pipeline.analysis.design.spec import IN_TIME, is_calendar
+from pipeline.config.terms import IN_TIME
+from pipeline.analysis.design.spec import is_calendar
 from pipeline.analysis.least_squares import solve, with_intercept
 from pipeline.analysis.models.covariance import Inference
 from pipeline.analysis.models.fit import Fit
-from pipeline.analysis.models.predict import Forecast, forecast, limits
+from pipeline.analysis.models.predict import Predicted, limits, predict
 from pipeline.config.terms import Term, column
 from pipeline.results import Interval, Prediction, Predictions, finite
 from pipeline.results.messages import Words, say
@@ -24,23 +25,23 @@ Note = tuple[np.ndarray, Words]
 
 
 @dataclass(frozen=True)
-class Predicted:
+class Made:
     summary: Predictions
     frame: pd.DataFrame
     ids: list[str | None]
-    forecast: Forecast
+    forecast: Predicted
     notes: tuple[Words, ...]  # the frame's `note` column holds places in this
 
 
-def predict(recommended: Inference, declared: Inference, asked: Sample) -> Predicted:
+def predictions(recommended: Inference, declared: Inference, asked: Sample) -> Made:
     fit = recommended.fit
-    found = forecast(recommended, asked)
+    found = predict(recommended, asked)
     places, notes = _notes([*_on_inputs(fit, asked), *_on_outputs(fit, asked, found)], len(asked))
     inputs, ids = _inputs(asked, fit)
     frame = inputs.rename(columns={name: f"{name} (input)" for name in OUTPUTS})
     frame = frame.assign(value=found.value, low=found.low, high=found.high, note=places)
     shown = asked.take(np.arange(min(len(asked), MOST_SHOWN)))
-    rival = forecast(declared, shown) if declared.fit.spec != fit.spec else None
+    rival = predict(declared, shown) if declared.fit.spec != fit.spec else None
     first = tuple(
         Prediction(
             _written(inputs.iloc[at], asked),
@@ -55,7 +56,7 @@ def predict(recommended: Inference, declared: Inference, asked: Sample) -> Predi
     summary = Predictions(
         len(asked), int((places > 0).sum()), "mean" if fit.scale.is_plain else "median", first
     )
-    return Predicted(summary, frame, ids, found, notes)
+    return Made(summary, frame, ids, found, notes)
 
 
 def _notes(flags: list[Note], rows: int) -> tuple[np.ndarray, tuple[Words, ...]]:
@@ -68,7 +69,7 @@ def _notes(flags: list[Note], rows: int) -> tuple[np.ndarray, tuple[Words, ...]]
     return places, ("", *(say("flag.all", flags=each) for each in notes[1:]))
 
 
-def _interval(found: Forecast | None, at: int) -> Interval | None:
+def _interval(found: Predicted | None, at: int) -> Interval | None:
     if not found or not np.isfinite(found.value[at]):
         return None
     return Interval(float(found.value[at]), finite(found.low[at]), finite(found.high[at]))
@@ -159,7 +160,7 @@ def _unusual(numbers: list[Term], sample: Sample, asked: Sample) -> np.ndarray:
     return ((new @ cloud.root) ** 2).sum(axis=1) > edge * (1 + 1e-9)
 
 
-def _on_outputs(fit: Fit, asked: Sample, found: Forecast) -> Iterator[Note]:
+def _on_outputs(fit: Fit, asked: Sample, found: Predicted) -> Iterator[Note]:
     outcome, (least, most) = fit.spec.outcome, limits(fit)
     name = naming.label(outcome, fit.sample)
     for side, limit, value, end in (

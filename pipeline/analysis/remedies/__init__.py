@@ -6,7 +6,10 @@ from pipeline.analysis.remedies import (
     curve,
     differences,
     empirical_intervals,
+    family,
+    fixed_effects,
     interaction,
+    lags,
     intercept,
     response_scale,
     season,
@@ -16,21 +19,25 @@ from pipeline.analysis.remedies import (
     trend,
     variance_model,
 )
-from pipeline.analysis.remedies.base import Allowance, Treatment
+from pipeline.analysis.remedies.base import Allowance, Opening, Treatment
 
-TREATMENTS: list[Treatment] = [
-    response_scale.propose,
-    intercept.propose,
-    curve.propose,
-    interaction.propose,
-    variance_model.propose,
-    season.propose,
-    autoregression.propose,
-    trend.propose,
-    differences.propose,
-    stray_rows.propose,
-    shift.propose,
-]
+OPENINGS: list[Opening] = [family.opening, fixed_effects.opening]
+# Each with the remedies that it can propose.
+TREATMENTS: dict[Treatment, tuple[str, ...]] = {
+    response_scale.propose: tuple(response_scale.SCALES),
+    family.propose: ("negative_binomial",),
+    intercept.propose: ("intercept",),
+    curve.propose: tuple(curve.REMEDIES.values()),
+    interaction.propose: ("interaction",),
+    variance_model.propose: ("variance_model",),
+    season.propose: ("season",),
+    autoregression.propose: ("autoregression",),
+    trend.propose: ("trend",),
+    differences.propose: ("differences",),
+    lags.propose: ("lags",),
+    stray_rows.propose: ("exclude_rows", "robust_fit"),
+    shift.propose: ("shift",),
+}
 ALLOWANCES: list[Allowance] = [
     shift.allow_later_period,
     center.allow,

@@ -8,12 +8,14 @@ import numpy as np
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import ModelSpec
 from pipeline.analysis.least_squares import Addition, solve
-from pipeline.analysis.models.covariance import clusters_of, sandwich
+from pipeline.analysis.models.clusters import clusters_of
+from pipeline.analysis.models.covariance import sandwich
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.remedies.criterion import price
 from pipeline.config.terms import Term
 from pipeline.results.messages import Message
 
+ONE_ROW_DECIDES = 0.9  # leverage
 SCALE = "scale"  # stands for whichever cause a transformed response turns out to treat
 
 
@@ -59,7 +61,9 @@ class Outcome:
         return cause in self.causes and all(move.cause != cause for move in self.moves)
 
 
-# A treatment competes in the search. An allowance is added afterwards, for a cause that was found.
+# An opening changes the kind of model, before the search. A treatment competes in the search. An
+# allowance is added afterwards, for a cause that was found.
+Opening = Callable[[Case], Iterable[Move]]
 Treatment = Callable[[Case], Iterable[Proposal]]
 Allowance = Callable[[Outcome], Move | None]
 
@@ -82,7 +86,15 @@ def rank_terms(fit: Fit, terms: list[Term]) -> Iterator[tuple[Term, Addition]]:
 def broadly_supported(fit: Fit, terms: list[Term]) -> bool:
     """Whether new terms still count under robust errors: one row or cluster is no pattern."""
     new = solve(fit.beyond_model(np.hstack(fit.columns_for(terms))), fit.errors)
-    if new.exact or new.rank > 4:  # with many columns, the robust test is itself unreliable
+    if new.exact:
+        return True
+    if new.rank and new.leverage.max() + fit.leverage[new.leverage.argmax()] > ONE_ROW_DECIDES:
+        # The new term could be there only to reach that row, so it must count without it.
+        rest = np.arange(fit.n) != new.leverage.argmax()
+        old = solve(fit.whitened_x[rest], fit.whitened_y[rest])
+        added = old.adding(np.hstack(fit.columns_for(terms))[rest])
+        return added.gain > price(added.df)
+    if new.rank > 4:  # with many columns, the robust test is itself unreliable
         return True
     along = new.root.T @ (new.x.T @ fit.errors)
     statistic = along @ np.linalg.pinv(sandwich(new, clusters_of(fit))) @ along

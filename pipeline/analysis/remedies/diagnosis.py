@@ -1,5 +1,7 @@
 """Bring the checks and the search to one account: causes, their consequences, and the treatment."""
 
+from typing import get_args
+from pipeline.config.model_keys import RemedyName
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,59 +26,59 @@ from pipeline.results.messages import say
 
 MOST_REJECTED = 6
 REMARKS = {"caution": say("remark.caution"), "fail": say("remark.fail")}
+PASSED = Evidence("pass", "")
+EVERY_REMEDY = get_args(RemedyName)
 Checked = dict[str, Evidence]
 
 
 @dataclass(frozen=True)
 class Diagnosed:
-    summary: Diagnosis
+    declared: Fit
     recommendation: Recommendation
+    consequences: dict[str, str]
     before: Checked  # of the declared model
-    after: Checked  # of the recommended one
+    treated: Checked  # of the best explanation
 
 
 def diagnose(declared: Fit, asked: Sample | None) -> Diagnosed:
     before = run_checks(declared)
-    explained = explain(declared, asked, declared.family.remedies)
+    explained = explain(declared, asked, EVERY_REMEDY)
     treated = before if explained[1] is declared else run_checks(explained[1])
-    failing = (name for name, found in before.items() if found.status == "fail")
+    failing = [name for name, found in before.items() if found.status == "fail"]
     # A plain fact, such as two predictors that repeat each other, is nothing's consequence.
     more = tuple(
-        name for name in failing if before[name].is_fact or _is_sure(treated[name], explained[1])
+        name
+        for name in failing
+        if before[name].is_fact or (name in treated and _is_sure(treated[name], explained[1]))
     )
     chosen = recommend(declared, asked, explained, more)
     causes = chosen.causes
+    long_tail = "normality" in causes  # which is bound to hold far rows
     consequences = {
-        name: "normality" if name == "outliers" and "normality" in causes else causes[0]
-        for name, found in before.items()
-        if name not in causes and found.status == "fail" and _is_explained(name, treated, chosen)
+        name: "normality" if name == "outliers" and long_tail else causes[0]
+        for name in failing
+        if causes and name not in causes
+        if (name == "outliers" and long_tail) or treated.get(name, PASSED).status != "fail"
     }
     settled = {
         name: _settle(found, name in causes, name in consequences) for name, found in before.items()
     }
-    after = settled
-    if not chosen.fit.shares_estimates_with(declared):
-        after = (
-            treated if chosen.fit.shares_estimates_with(explained[1]) else run_checks(chosen.fit)
-        )
-        after = _settle_after(after, chosen, consequences)
-    untreated = tuple(
-        cause
-        for cause in causes
-        if after[cause].status == "fail" and not CHECKS[cause].allowed_for(chosen.fit.spec)
-    )
-    sampled = chosen.rows_searched < len(declared.whole)
-    summary = Diagnosis(
-        causes,
-        consequences,
-        untreated,
-        _applied(chosen, after),
-        _rejected(chosen),
-        pin(chosen.fit.spec, declared.spec, declared.whole.table),
-        (say("note.search_sample", rows=chosen.rows_searched),) * sampled,
-        "stationarity" in causes and bool(drifting_predictors(declared)),
-    )
-    return Diagnosed(summary, chosen, settled, after)
+    return Diagnosed(declared, chosen, consequences, settled, treated)
+
+
+def checked_after(diagnosed: Diagnosed, chosen: Recommendation) -> Checked:
+    """The checks of the model that predicts."""
+    if chosen.fit.shares_estimates_with(diagnosed.declared):
+        return diagnosed.before
+    known = chosen.fit.shares_estimates_with(diagnosed.recommendation.treated)
+    after = diagnosed.treated if known else run_checks(chosen.fit)
+    return _settle_after(after, chosen, diagnosed.consequences)
+
+
+def untreated(chosen: Recommendation, after: Checked) -> tuple[str, ...]:
+    """The causes that the model that predicts neither fixes nor allows for."""
+    failing = (name for name in chosen.causes if after.get(name, PASSED).status == "fail")
+    return tuple(name for name in failing if not CHECKS[name].is_allowed_for(chosen.fit.spec))
 
 
 def _is_sure(found: Evidence, fit: Fit) -> bool:
@@ -86,12 +88,6 @@ def _is_sure(found: Evidence, fit: Fit) -> bool:
     return found.is_fact or (
         found.p < SEARCH.sure and not misshapen(fit) and sharing(fit).gain < price(1)
     )
-
-
-def _is_explained(name: str, treated: Checked, chosen: Recommendation) -> bool:
-    if name == "outliers" and "normality" in chosen.causes:
-        return True  # a long tail is bound to hold far rows
-    return bool(chosen.causes) and treated[name].status != "fail"
 
 
 def _settle(found: Evidence, is_cause: bool, is_consequence: bool) -> Evidence:
@@ -117,10 +113,10 @@ def _settle_after(after: Checked, chosen: Recommendation, consequences: dict[str
     }
 
 
-def _applied(chosen: Recommendation, after: Checked) -> tuple[Treatment, ...]:
+def applied(chosen: Recommendation, after: Checked) -> tuple[Treatment, ...]:
     treatments = []
     for move in chosen.moves:
-        fixed = move.fixes and after[move.cause].status != "fail"
+        fixed = move.fixes and after.get(move.cause, PASSED).status != "fail"
         if not move.fixes:
             outcome = move.why or say("outcome.allowed_for")
         elif fixed:
@@ -131,18 +127,18 @@ def _applied(chosen: Recommendation, after: Checked) -> tuple[Treatment, ...]:
     return tuple(treatments)
 
 
-def _rejected(chosen: Recommendation) -> tuple[Treatment, ...]:
+def rejected(chosen: Recommendation) -> tuple[Treatment, ...]:
     if not chosen.causes:
         return ()
-    taken, rejected = {move.action for move in chosen.moves}, {}
+    taken, lost = {move.action for move in chosen.moves}, {}
     for move, gain in sorted(chosen.path.tried, key=lambda opening: -opening[1]):
-        if move.action not in taken and move.action not in rejected:
+        if move.action not in taken and move.action not in lost:
             outcome = say("outcome.too_little")
             if gain > 0:
                 outcome = say("outcome.beaten", share=-np.expm1(-gain / chosen.rows_searched))
             cause = move.cause if move.cause != SCALE else chosen.path.scale_cures
-            rejected[move.action] = Treatment(move.remedy, cause, move.action, move.fixes, outcome)
-    return tuple(rejected.values())[:MOST_REJECTED]
+            lost[move.action] = Treatment(move.remedy, cause, move.action, move.fixes, outcome)
+    return tuple(lost.values())[:MOST_REJECTED]
 
 
 def findings(checked: Checked) -> dict[str, Finding]:

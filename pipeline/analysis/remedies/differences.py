@@ -1,11 +1,13 @@
 """Compare changes instead of levels, where the errors wander and never come back."""
 
+from dataclasses import replace
+from pipeline.analysis.models.fit import Fit
 from collections.abc import Iterator
 
 import numpy as np
 
 from pipeline.analysis.design import naming
-from pipeline.analysis.design.spec import is_calendar
+from pipeline.analysis.design.spec import ModelSpec, is_calendar
 from pipeline.analysis.models.ar_errors import Memory
 from pipeline.analysis.models.unit_root import persistence, variable_wanders
 from pipeline.analysis.remedies.autoregression import carry_over
@@ -23,7 +25,7 @@ LEAST_PERSISTENCE = 0.3
 def propose(case: Case) -> Iterator[Proposal]:
     fit, sample = case.fit, case.fit.whole
     timeline = fit.sample.in_sequence
-    if not timeline or fit.spec.differences or (timeline.previous() >= 0).mean() < 0.5:
+    if not (timeline and can_difference(fit)):
         return
     if persistence(fit.y - fit.fitted, timeline) < LEAST_PERSISTENCE:
         return
@@ -31,16 +33,30 @@ def propose(case: Case) -> Iterator[Proposal]:
     sides = int(variable_wanders(fit.spec.response, sample))
     sides += any(variable_wanders(predictor, sample) for predictor in predictors)
     cost = price(1) - HEAD_START[sides] * np.log(len(sample))
-    action = say("action.differences", period=naming.period(sample))
-    apply = setting(differences=True)
-    changes = Memory(timeline, True).difference
-    if any(_is_steady(changes(fit.sample.value(v))) for v in case.declared.variables):
-        apply = setting(differences=True, intercept=False)
-    # It takes the slot of the first lag, of which it is the limit.
-    move = Move("differences", "stationarity", action, apply, cost, ("lag", 1, False))
+    move = differencing(fit, cost)
     yield Proposal((move,))
     if fit.spec.autoregression:
         yield Proposal((move, carry_over(1, price(1), True, case)))
+
+
+def can_difference(fit: Fit) -> bool:
+    timeline, spec = fit.sample.in_sequence, fit.spec
+    if not timeline or not fit.is_linear or spec.differences or spec.fixed_effects:
+        return False
+    return bool((timeline.previous() >= 0).mean() >= 0.5)
+
+
+def differencing(fit: Fit, cost: float = 0) -> Move:
+    assert fit.sample.timeline
+    changes = Memory(fit.sample.timeline, True).difference
+
+    def apply(spec: ModelSpec) -> ModelSpec:
+        steady = any(_is_steady(changes(fit.sample.value(v))) for v in spec.variables)
+        return replace(spec, differences=True, intercept=spec.intercept and not steady)
+
+    action = say("action.differences", period=naming.period(fit.sample))
+    # It takes the slot of the first lag, of which it is the limit.
+    return Move("differences", "stationarity", action, apply, cost, ("lag", 1, False))
 
 
 def _is_steady(steps: np.ndarray) -> bool:

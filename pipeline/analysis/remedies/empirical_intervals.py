@@ -9,7 +9,7 @@ FEW_ROWS = 200
 
 def allow(outcome: Outcome) -> Move | None:
     fit, empirical = outcome.chosen, setting(intervals="empirical")
-    if not outcome.causes or fit.spec.intervals == "empirical":
+    if not outcome.causes or fit.spec.intervals == "empirical" or not fit.is_linear:
         return None
     if misshapen(fit):
         action = say("action.empirical_intervals")

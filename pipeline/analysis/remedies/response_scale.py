@@ -29,7 +29,7 @@ def propose(case: Case) -> Iterator[Proposal]:
     sample, response = case.fit.whole, case.declared.response
     least, most = case.every_row.percentiles(response)[[0, 100]]
     if not (
-        Scale(response).is_plain and case.declared.intercept and sample.is_continuous(response)
+        Scale.of(response).is_plain and case.declared.intercept and sample.is_continuous(response)
     ):
         return
     if least < 0 or most < LEAST_RANGE * least:

@@ -4,16 +4,16 @@ Each round, every remedy proposes moves, and the one that gains most beyond its 
 Moves that later ones have made needless are then dropped.
 """
 
+from pipeline.errors import DataError
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
 import numpy as np
 
-from pipeline.analysis.checks.sample_size import FAIL_PER_SLOPE
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import ModelSpec
 from pipeline.analysis.models.fit import Fit
-from pipeline.analysis.models.linear import fit_model
+from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.remedies import TREATMENTS, curve, response_scale
 from pipeline.analysis.remedies.base import SCALE, Case, Move, Treatment
 from pipeline.analysis.remedies.criterion import interval_loss, shape_surplus, support, total_price
@@ -63,14 +63,14 @@ class Search:
         current = self.start
         if self.declared.exact or self.declared.df < SEARCH.fewest_df:
             return Path(current, (), (), "normality")
-        options = self.neighbours(current, TREATMENTS)
+        options = self.neighbours(current, list(TREATMENTS))
         tried = tuple((c.moves[0], c.score - current.score) for c in options if len(c.moves) == 1)
         for _ in range(SEARCH.rounds):
             better = _better(current, options)
             if not better or better[0].moves[-1].cause in SCALE_AND_RIVALS:
                 break
             current = self.step(current, better[:1])
-            options = self.neighbours(current, TREATMENTS)
+            options = self.neighbours(current, list(TREATMENTS))
         # The response's scale changes what every other move is worth, so from here a new scale
         # and the declared one each get their own climb.
         sides = [[c for c in _better(current, options) if _rescales(c) == new] for new in (0, 1)]
@@ -135,11 +135,12 @@ class Search:
             return []
         case = self._case(current)
         paid, found = self._price(current.moves), []
-        for proposal in (each for propose in treatments for each in propose(case)):
+        useful = (each for each in treatments if set(TREATMENTS[each]) & set(self.allowed))
+        for proposal in (each for propose in useful for each in propose(case)):
             moves = _merged(current.moves, proposal.moves)
             allowed = all(move.remedy in self.allowed for move in moves)
             if allowed and proposal.promise > self._price(moves) - paid:
-                found.append(self.candidate(moves))
+                found.append(self.candidate(moves, current.fit))
         return [each for each in found if self._has_room(each.fit)]
 
     def prune(self, best: Candidate) -> tuple[Candidate, tuple[float, ...]]:
@@ -155,27 +156,31 @@ class Search:
                 return best, tuple(best.score - each.score for each in without)
             best = simpler
 
-    def candidate(self, moves: tuple[Move, ...]) -> Candidate:
+    def candidate(self, moves: tuple[Move, ...], near: Fit | None = None) -> Candidate:
         spec = apply(moves, self.declared.spec)
         if spec == self.declared.spec:
             fit, supported = self.declared, self.start.score
         elif spec in self._fits:
             fit, supported = self._fits[spec]
         else:
-            fit = fit_model(spec, self.sample)
-            supported = support(fit)
+            try:
+                fit = fit_model(spec, self.sample, trial=True, near=near or self.declared)
+            except DataError:  # it does not converge, or is past a limit
+                return Candidate(moves, self.declared, -np.inf)
+            supported = support(fit) if fit.separated <= self.declared.separated else -np.inf
             if fit.whitened_x.size <= MOST_CACHED_CELLS:
                 self._fits[spec] = fit, supported
         return Candidate(moves, fit, supported - self._price(moves))
 
     def _price(self, moves: tuple[Move, ...]) -> float:
-        return total_price([(move.cause, move.price) for move in moves], len(self.sample))
+        rows = len(self.sample) * (1 if self.declared.is_linear else SEARCH.row_of_a_family)
+        return total_price([(move.cause, move.price) for move in moves], rows)
 
     def _has_room(self, fit: Fit) -> bool:
         """Leave enough rows to judge the model by, and lose no category with its rows."""
         declared = self.declared
         enough = fit.n - fit.parameters + 1 >= max(SEARCH.fewest_df, declared.df / 2)
-        enough &= fit.n >= FAIL_PER_SLOPE * (fit.rank - 1)
+        enough &= fit.n >= SEARCH.rows_per_slope * (fit.rank - 1)
         enough &= len(fit.sample) >= min(
             len(declared.sample) - 1, SEARCH.kept * len(declared.sample)
         )

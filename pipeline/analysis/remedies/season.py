@@ -13,7 +13,7 @@ FEWEST_CYCLES = 3
 def propose(case: Case) -> Iterator[Proposal]:
     sample, asked = case.fit.sample, case.asked
     season = bare_term("season", sample.table)
-    if season not in sample.levels or season in case.fit.spec.terms:
+    if season not in sample.levels or season in case.fit.spec.variables:
         return
     seasons = len(sample.present(season))
     if seasons < len(sample.levels[season]) or len(sample) < FEWEST_CYCLES * seasons:

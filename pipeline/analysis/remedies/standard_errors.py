@@ -11,9 +11,10 @@ def allow(outcome: Outcome) -> Move | None:
     if outcome.is_open("independence") and "hac_errors" in allowed:
         action = say("action.hac_errors")
         return Move("hac_errors", "independence", action, setting(errors="hac"), fixes=False)
-    if outcome.is_open("constant_variance") or spec.variance:
+    if outcome.is_open("constant_variance") or outcome.is_open("dispersion") or spec.variance:
         action = say("action.robust_errors")
         robust = setting(errors="robust")
         why = say("outcome.estimated_spread") if spec.variance else None
-        return Move("robust_errors", "constant_variance", action, robust, fixes=False, why=why)
+        cause = "constant_variance" if outcome.chosen.is_linear else "dispersion"
+        return Move("robust_errors", cause, action, robust, fixes=False, why=why)
     return None

@@ -54,7 +54,7 @@ def propose(case: Case) -> Iterator[Proposal]:
 
 def _worth_a_look(case: Case) -> bool:
     """A robust fit is slow, and strays always leave some large residuals, even when they hide."""
-    sizes = np.abs(case.fit.errors)
+    sizes = np.abs(np.nan_to_num(case.fit.errors / case.fit.freedom))
     unit = np.median(sizes) * robust.MAD_TO_SD * HIDDEN
     far = sizes[sizes > FAR * unit] / unit
     gains = far**2 / 2 - np.log(len(sizes) / max(len(far), 1))

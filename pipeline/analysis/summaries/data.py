@@ -1,5 +1,13 @@
 """The data as it was used: its size, each variable's figures, and how they go together."""
 
+from pipeline.analysis.models.predict import limits
+from collections.abc import Iterator
+from dataclasses import replace
+from pipeline.analysis.checks import linearity
+from pipeline.analysis.design.matrix import indicators
+from pipeline.analysis.design.response import event_of, kind_of
+from pipeline.analysis.verdict.dropped import differ_in_response
+from pipeline.results.messages import Message, say
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -12,10 +20,11 @@ from pipeline.analysis.models.fit import Fit
 from pipeline.config.terms import Term
 from pipeline.results import Correlations, DataSummary, LeftOut, Variable, finite
 
+MOST_CODES = 12
 QUANTILES = {"min": 0, "q1": 25, "median": 50, "q3": 75, "max": 100}
 
 
-def describe_data(fit: Fit, left_out: tuple[LeftOut, ...]) -> DataSummary:
+def describe_data(fit: Fit, left_out: tuple[LeftOut, ...], predicts: Fit) -> DataSummary:
     sample, table, timeline = fit.whole, fit.whole.table, fit.whole.timeline
     shown = [v for v in fit.spec.variables if not is_calendar(v) and not naming.is_date(v, sample)]
     numbers = [fit.spec.outcome, *(v for v in shown if v not in sample.levels)]
@@ -25,14 +34,30 @@ def describe_data(fit: Fit, left_out: tuple[LeftOut, ...]) -> DataSummary:
         rows_read=table.rows_read,
         rows_used=len(sample),
         left_out=(*table.left_out, *left_out),
-        notes=table.notes,
-        response=_variable(fit.spec.outcome, sample, sds),
+        notes=(*table.notes, *_hints(fit)),
+        response=replace(
+            _variable(fit.spec.outcome, sample, sds),
+            kind=kind_of(predicts.spec, sample),
+            event=event_of(fit.spec.outcome, table),
+        ),
         predictors=tuple(_variable(variable, sample, sds) for variable in shown),
         correlations=_correlations(numbers, covariance, sample),
         span=(timeline.label(0), timeline.label(len(sample) - 1)) if timeline else None,
         period=naming.period(sample),
         hash=table.hash,
     )
+
+
+def _hints(fit: Fit) -> Iterator[Message]:
+    sample = fit.sample
+    if (dropped := differ_in_response(fit)) and not dropped.matters:
+        yield say("note.dropped_differ", count=dropped.count, higher=dropped.higher)
+    for term in fit.spec.terms:
+        is_number = term.function == "column" and not sample.config.column(term.name).type
+        if is_number and sample.is_continuous(term) and sample.distinct(term) <= MOST_CODES and sample.is_count(term):
+            added = fit.score_test(fit.whiten(indicators(sample.value(term), np.unique(sample.value(term)))))
+            if added.testable and added.p < 0.001 and added.share > linearity.FAIL:
+                yield say("note.codes", name=naming.label(term, sample), count=sample.distinct(term))
 
 
 def _variable(term: Term, sample: Sample, sds: dict[Term, float]) -> Variable:
@@ -77,6 +102,7 @@ def rows_frame(fit: Fit) -> pd.DataFrame:
         return pd.Series(values, fit.tested.rows).reindex(sample.rows).to_numpy()
 
     fitted = spread(fit.scale.back(fit.expected))
+    fitted = fitted.clip(*limits(fit)) if fit.spec.bounded else fitted
     distances = np.full(fit.n, np.nan) if fit.exact else fit.cooks_distance
     ids = sample.table.ids
     return pd.DataFrame(

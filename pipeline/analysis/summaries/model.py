@@ -1,5 +1,7 @@
 """Everything that a report says of one model."""
 
+from pipeline.analysis.effects.answer import FILLINGS, Answer
+from pipeline.config.terms import Term
 from dataclasses import replace
 
 import numpy as np
@@ -13,37 +15,55 @@ from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.influence import Influence, influence
 from pipeline.analysis.models.predict import limits
 from pipeline.analysis.remedies.diagnosis import Checked, findings
-from pipeline.analysis.verdict import claims
-from pipeline.results import Interval, Model, UnusualRow, finite
+from pipeline.results import Effect, EffectsModel, Interval, Model, UnusualRow, finite
 from pipeline.results.messages import Message, say
 
 
-def account(
-    inference: Inference, checked: Checked, declared: Fit, remedies: tuple[str, ...]
-) -> Model:
+def account(inference: Inference, checked: Checked, found: tuple[Effect, ...], variables: tuple[Term, ...]) -> Model:
     fit = inference.fit
     terms, unusual = tables.coefficients(inference), influence(fit)
     dropped = (fit.design.columns[at] for at in np.flatnonzero(~fit.kept))
-    strays = fit.set_aside
     return Model(
         response=fit.spec.response.text,
         predictors=tuple(term.text for term in fit.spec.terms),
-        remedies=remedies,
+        remedies=(),
         description=naming.describe(fit.spec, fit.sample),
         equation=tables.equation(fit, terms),
         errors=inference.kind,
         terms=terms,
         redundant=tuple(naming.column_label(choice, fit.sample) for choice in dropped),
-        effects=claims.qualify(effects(inference, declared.spec.variables), fit, checked, declared),
+        effects=found,
         fit=tables.fit_summary(inference),
         anova=tables.anova(fit),
         assumptions=findings(checked),
         unusual_rows=_unusual_rows(fit, unusual),
-        without_unusual=_without(inference, unusual, declared.spec),
-        set_aside=tuple(strays.ids(np.arange(len(strays)))) if strays else (),
+        without_unusual=_without(inference, unusual, variables),
+        set_aside=_set_aside(fit),
         impossible=_impossible(fit),
         differences=fit.spec.differences,
+        family=fit.spec.family,
     )
+
+
+def effects_model(answer: Answer, remedies: tuple[str, ...]) -> EffectsModel:
+    inference, fit = answer.inference, answer.inference.fit
+    return EffectsModel(
+        response=fit.spec.response.text,
+        predictors=tuple(term.text for term in fit.spec.terms),
+        family=fit.spec.family,
+        fixed_effects=tuple(term.text for term in fit.spec.fixed_effects),
+        remedies=remedies,
+        description=naming.describe(fit.spec, fit.sample),
+        errors=inference.kind,
+        terms=tables.coefficients(inference),
+        rows=len(fit.sample),
+        set_aside=_set_aside(fit),
+        fillings=FILLINGS if fit.whole.has_filled else 0,
+    )
+
+
+def _set_aside(fit: Fit) -> tuple[str, ...]:
+    return tuple(strays.ids(np.arange(len(strays)))) if (strays := fit.set_aside) else ()
 
 
 def _unusual_rows(fit: Fit, found: Influence) -> tuple[UnusualRow, ...]:
@@ -68,16 +88,16 @@ def _unusual_rows(fit: Fit, found: Influence) -> tuple[UnusualRow, ...]:
     return tuple(rows)
 
 
-def _without(inference: Inference, found: Influence, declared: ModelSpec) -> dict[str, Interval]:
-    if not len(found.positions) or found.decisive.any():
+def _without(inference: Inference, found: Influence, variables: tuple[Term, ...]) -> dict[str, Interval]:
+    if not (len(found.positions) and variables) or found.decisive.any():
         return {}
     moved = replace(inference.fit, coefficients=inference.fit.coefficients + found.change)
-    again = effects(replace(inference, fit=moved), declared.variables, detailed=False)
+    again = effects(replace(inference, fit=moved), variables, detailed=False)
     return {effect.predictor: Interval(effect.per_step.estimate, None, None) for effect in again}
 
 
 def _impossible(fit: Fit) -> Message | None:
-    least, most = limits(fit)
+    least, most = (-np.inf, np.inf) if fit.spec.bounded else limits(fit)
     values, outcome = fit.scale.back(fit.expected), fit.spec.outcome
     slack = 1e-9 * np.abs(values).max()
     for side, limit, wrong in (

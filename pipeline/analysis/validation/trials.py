@@ -1,30 +1,37 @@
-"""Score the whole procedure on rows that it has never seen.
+"""Score the whole procedure on rows that it has never seen, and drop remedies that lose there.
 
 Each training set gets its own filling of blanks and its own search for a remedy, so nothing
 learned from a held-out row can flatter its score.
 """
 
-from dataclasses import dataclass
+from pipeline.analysis.checks import calibration
+from pipeline.analysis.checks.base import EVIDENCE
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pipeline.analysis.design import imputation
+from pipeline.analysis.design.response import kind_of
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import ModelSpec
 from pipeline.analysis.models.covariance import infer
 from pipeline.analysis.models.fit import Fit
-from pipeline.analysis.models.linear import fit_model
-from pipeline.analysis.models.predict import Forecast, forecast
-from pipeline.analysis.remedies.recommendation import explain, recommend, search_size, thinned
+from pipeline.analysis.models.fitting import fit_model
+from pipeline.analysis.models.predict import predict
+from pipeline.analysis.remedies.recommendation import (
+    Recommendation, explain, plainer, recommend, search_size, thinned,
+)
+from pipeline.analysis.validation.guesses import GUESSES, guesses
+from pipeline.analysis.validation.scores import inside, loses, score
 from pipeline.analysis.validation.splits import Split, plan
 from pipeline.errors import DataError
 from pipeline.results import Miss, Score, Trial, Validation
-from pipeline.results.messages import Message, say
+from pipeline.results.messages import Message, Words, say
 
 FEWEST_HELD_OUT = 5
 FEWEST_DF_TO_LEARN = 10
 SEARCH_SIZES_VALIDATED = 4
-GUESSES = (say("guess.average"), say("guess.last"))
+RUNGS = 3  # the model with its remedies, with its family alone, and as declared
 
 
 @dataclass(frozen=True)
@@ -32,145 +39,156 @@ class HeldOut:
     """Held-out rows, each with what every contender said of it."""
 
     positions: np.ndarray
+    stretch: np.ndarray  # the fold, or the origin, that it was predicted in
     actual: np.ndarray
+    trials: np.ndarray
     naive: np.ndarray  # a row for each guess
-    recommended: np.ndarray  # value, low and high, a row of each
-    declared: np.ndarray
+    declared: np.ndarray  # value, low and high, a row of each
+    rungs: np.ndarray  # the same, for each of RUNGS
+
+    @classmethod
+    def joined(cls, parts: list["HeldOut"]) -> "HeldOut | None":
+        fields = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(np.concatenate(field, axis=-1) for field in fields)) if parts else None
+
+    def only(self, rows: np.ndarray) -> "HeldOut":
+        return HeldOut(*(field[..., rows] for field in vars(self).values()))
 
 
 @dataclass(frozen=True)
 class Validated:
     summary: Validation
-    shown: HeldOut | None  # the rows to draw
+    recommendation: Recommendation  # after any falling back
+    shown: HeldOut | None = None  # the rows to draw
+    rung: int = 0
 
 
-def validate(declared: Fit, asked: Sample | None) -> Validated:
+def validate(declared: Fit, chosen: Recommendation, asked: Sample | None) -> Validated:
     sample = thinned(declared.whole, SEARCH_SIZES_VALIDATED * search_size(declared))
     splits, tester = plan(sample, declared.spec), _Tester(declared, sample, asked)
     holdout = tester.run([splits.holdout])
     if holdout is None or len(holdout.actual) < FEWEST_HELD_OUT:
-        why = say("note.no_holdout", rows=len(sample))
-        return Validated(Validation(why), None)
+        return Validated(Validation(say("note.no_holdout", rows=len(sample))), chosen)
     folds = tester.run(splits.folds)
-    notes = []
+    notes: list[Words] = []
     if len(sample) < len(declared.whole):
         notes.append(say("note.validation_sample", rows=len(sample)))
     tried = sum(int(split.test.sum()) for split in splits.folds)
     if folds and (lost := tried - len(folds.actual)):
         notes.append(say("note.unscored", rows=lost))
-    # The model must beat whichever guess turns out better.
-    both = folds or holdout
-    guess = int(np.abs(both.naive - both.actual).mean(axis=1).argmin())
+    main, judge = folds or holdout, Judge(sample, kind_of(chosen.fit.spec, sample))
+    rung, scores = 0, [judge.score(main, said) for said in main.rungs]
+    while chosen.moves and any(loses(scores[rung], plain) for plain in scores[rung + 1 :]):
+        rung += 1
+    chosen = plainer(declared, chosen)[rung - 1] if rung else chosen
+    guess = judge.best_guess(main)
     summary = Validation(
         None,
         GUESSES[guess],
-        _trial(holdout, splits.holdout_method, sample, guess),
-        _trial(folds, splits.folds_method, sample, guess) if folds else None,
+        judge.trial(holdout, splits.holdout_method, guess, rung),
+        judge.trial(folds, splits.folds_method, guess, rung) if folds else None,
         tuple(notes),
+        fell_back=rung > 0,
     )
-    return Validated(summary, both)
+    return Validated(summary, chosen, main, rung)
 
 
 class _Tester:
     def __init__(self, declared: Fit, sample: Sample, asked: Sample | None) -> None:
         self.spec, self.rank = declared.spec, declared.rank
         self.sample, self.asked = sample, asked
-        self._learned: dict[bytes, tuple[Fit, Fit]] = {}
+        self._learned: dict[bytes, list[Fit]] = {}
 
     def run(self, splits: list[Split]) -> HeldOut | None:
-        outcomes = [outcome for split in splits if (outcome := self._one(split))]
-        if not outcomes:
-            return None
-        fields = zip(*(vars(outcome).values() for outcome in outcomes), strict=True)
-        return HeldOut(*(np.concatenate(field, axis=-1) for field in fields))
+        return HeldOut.joined([found for at, split in enumerate(splits) if (found := self._one(split, at))])
 
-    def _one(self, split: Split) -> HeldOut | None:
+    def _one(self, split: Split, stretch: int) -> HeldOut | None:
         if split.train.sum() < self.rank + FEWEST_DF_TO_LEARN or not split.test.any():
             return None
+        key = split.train.tobytes()  # the holdout is usually one of the folds too
         try:
-            declared, recommended = self._learn(split.train)
+            if key not in self._learned:
+                self._learned[key] = learn(self.spec, imputation.fill(self.sample.take(split.train)), self.asked)
         except DataError:  # such as `since` a date that these rows have not reached
             return None
+        declared, *ladder = self._learned[key]
         if declared.df < 1:
             return None
         test = imputation.fill(self.sample.take(split.test), declared.whole)
-        plain = _stacked(forecast(infer(declared), test))
-        ours = plain if recommended is declared else _stacked(forecast(infer(recommended), test))
+        plain = predict(infer(declared), test).stacked
+        said = {id(fit): fit for fit in ladder}  # a rung may be there twice
+        stacks = {key: predict(infer(fit), test).stacked for key, fit in said.items()}
+        rungs = [stacks[id(fit)] for fit in ladder] or [plain]
         # Had these rows been asked for, no remedy that cannot predict them would have been chosen.
-        ours = np.where(np.isfinite(ours).all(axis=0), ours, plain)
-        naive = _guesses(declared.whole, test, self.sample, self.spec)
-        fields = (np.flatnonzero(split.test), test.value(self.spec.outcome), naive, ours, plain)
+        rungs = [np.where(np.isfinite(each).all(axis=0), each, plain) for each in rungs]
+        spec = self.spec
+        found = HeldOut(
+            np.flatnonzero(split.test),
+            np.full(len(test), stretch),
+            test.value(spec.outcome),
+            test.value(spec.trials) if spec.trials else np.ones(len(test)),
+            guesses(declared.whole, test, self.sample, spec),
+            plain,
+            np.array(rungs * RUNGS if len(rungs) == 1 else rungs),
+        )
         scored = np.isfinite(plain).all(axis=0)
-        return HeldOut(*(field[..., scored] for field in fields)) if scored.any() else None
-
-    def _learn(self, train: np.ndarray) -> tuple[Fit, Fit]:
-        key = train.tobytes()  # the holdout is usually one of the folds too
-        if key not in self._learned:
-            declared = fit_model(self.spec, imputation.fill(self.sample.take(train)))
-            recommended = declared
-            if allowed := self.sample.config.remedies:
-                explained = explain(declared, self.asked, allowed)
-                recommended = recommend(declared, self.asked, explained).fit
-            self._learned[key] = declared, recommended
-        return self._learned[key]
+        return found.only(scored) if scored.any() else None
 
 
-def _guesses(train: Sample, test: Sample, every: Sample, spec: ModelSpec) -> np.ndarray:
-    guesses = np.full((len(GUESSES), len(test)), train.value(spec.outcome).mean())
-    # A model with a lag of the response sees held-out values, so the guess may see them too.
-    lags = [
-        int(variable.number or 1)
-        for variable in spec.variables
-        if variable.function == "lag" and set(spec.outcome.columns) <= set(variable.columns)
-    ]
-    seen = every if lags else train
-    if seen.in_sequence and test.timeline:
-        until = test.timeline.periods + 1 - min(lags, default=1)
-        last = seen.in_sequence.latest_before(test.timeline.series, until)
-        guesses[1, last >= 0] = seen.value(spec.outcome)[last[last >= 0]]
-    return guesses
+def learn(spec: ModelSpec, rows: Sample, asked: Sample | None) -> list[Fit]:
+    """The declared model; then, if the search finds a remedy, its choice and the plainer ones."""
+    declared, allowed = fit_model(spec, rows, trial=True), rows.config.remedies
+    if np.ptp(declared.actual) == 0:
+        raise DataError("these rows do not vary")
+    if not allowed:
+        return [declared]
+    chosen = recommend(declared, asked, explain(declared, asked, allowed, trial=True))
+    ladder = [chosen, *plainer(declared, chosen, trial=True)] if chosen.moves else []
+    return [declared, *(each.fit for each in ladder)]
 
 
-def _stacked(found: Forecast) -> np.ndarray:
-    return np.array([found.value, found.low, found.high])
+@dataclass(frozen=True)
+class Judge:
+    sample: Sample
+    kind: str
 
+    def score(self, rows: HeldOut, said: np.ndarray) -> Score:
+        return score(rows.actual, said, 1 - self.sample.config.confidence, self.kind, rows.trials)
 
-def _trial(outcome: HeldOut, method: Message, sample: Sample, guess: int) -> Trial:
-    actual, value = outcome.actual, outcome.recommended[0]
-    inside = _inside(actual, outcome.recommended)
-    missed = 1 - sample.config.confidence
-    ours = _score(actual, outcome.recommended, missed)
-    naive = _score(actual, outcome.naive[[guess]], missed)
-    thirds = np.array_split(np.argsort(value, kind="stable"), 3)
-    worst = int(np.abs(actual - value).argmax())
-    return Trial(
-        method=method,
-        rows=len(actual),
-        recommended=ours,
-        declared=_score(actual, outcome.declared, missed),
-        naive=naive,
-        gain=1 - ours.mae / naive.mae if naive.mae else 0.0,
-        coverage_by_range={
-            name: float(inside[rows].mean())
-            for name, rows in zip(("low", "middle", "high"), thirds, strict=True)
-            if len(rows)
-        },
-        worst_miss=Miss(
-            sample.ids(outcome.positions[[worst]])[0], float(actual[worst]), float(value[worst])
-        ),
-    )
+    def _loss(self, rows: HeldOut, said: np.ndarray) -> float:
+        """A miss says little where most outcomes are no, or zero; there deviance decides."""
+        found = self.score(rows, said[:1])
+        return found.mae if found.deviance is None else found.deviance
 
+    def best_guess(self, rows: HeldOut) -> int:
+        """The model must beat whichever turns out best."""
+        return int(np.argmin([self._loss(rows, guess[None]) for guess in rows.naive]))
 
-def _inside(actual: np.ndarray, said: np.ndarray) -> np.ndarray:
-    slack = 1e-10 * np.abs(actual).max()  # an exact fit's interval is narrower than rounding
-    return (said[1] - slack <= actual) & (actual <= said[2] + slack)
+    def _gain(self, rows: HeldOut, guess: int, rung: int) -> float:
+        naive = self._loss(rows, rows.naive[[guess]])
+        return 1 - self._loss(rows, rows.rungs[rung]) / naive if naive else 0.0
 
-
-def _score(actual: np.ndarray, said: np.ndarray, missed: float) -> Score:
-    misses = actual - said[0]
-    rmse, mae = float(np.sqrt(np.mean(misses**2))), float(np.abs(misses).mean())
-    if len(said) == 1:
-        return Score(rmse, mae)
-    width = float(np.mean(said[2] - said[1]))
-    beyond = float(np.abs(actual - actual.clip(said[1], said[2])).mean())
-    return Score(rmse, mae, float(_inside(actual, said).mean()), width, width + 2 / missed * beyond)
+    def trial(self, rows: HeldOut, method: Message, guess: int, rung: int) -> Trial:
+        actual, said = rows.actual, rows.rungs[rung]
+        thirds = np.array_split(np.argsort(said[0], kind="stable"), 3) if self.kind != "chance" else []
+        worst, held = int(np.abs(actual - said[0]).argmax()), inside(actual, said)
+        found = Trial(
+            method=method,
+            rows=len(actual),
+            recommended=self.score(rows, said),
+            declared=self.score(rows, rows.declared),
+            naive=self.score(rows, rows.naive[[guess]]),
+            gain=self._gain(rows, guess, rung),
+            coverage_by_range={
+                name: float(held[at].mean()) for name, at in zip(("low", "middle", "high"), thirds, strict=False) if len(at)
+            },
+            worst_miss=Miss(self.sample.ids(rows.positions[[worst]])[0], float(actual[worst]), float(said[0, worst])),
+            remedied=self.score(rows, rows.rungs[0]) if rung else None,
+        )
+        tested = calibration.hosmer_lemeshow(said[0], actual, rows.trials.clip(0, 1), 0) if self.kind == "chance" else None
+        if tested and tested[1] < EVIDENCE and tested[2] > calibration.FAIL:
+            found = replace(found, miscalibration=tested[2])
+        latest = rows.only(rows.stretch == rows.stretch.max())
+        if not self.sample.timeline or len(latest.actual) in (*range(FEWEST_HELD_OUT), len(actual)):
+            return found
+        return replace(found, latest_rows=len(latest.actual), latest_gain=self._gain(latest, guess, rung))
