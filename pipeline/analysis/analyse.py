@@ -1,22 +1,9 @@
 """One table and one config in, one result out."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from pipeline.analysis.declared import Declared, declare
-from pipeline.analysis.effects.answer import Answer, answer
-from pipeline.analysis.remedies.diagnosis import checked_after
-from pipeline.analysis.remedies.recommendation import explain, recommend
-from pipeline.analysis.summaries.diagnosis import summarise
-from pipeline.analysis.summaries.model import effects_model
-from pipeline.analysis.verdict.doubts import Findings
-from pipeline.analysis.verdict.effects import judge_effects
-from pipeline.analysis.verdict.predictions import judge_predictions
-from pipeline.config.terms import Term
-from pipeline.results import Verdict
-from pipeline.results.messages import say
-import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -24,31 +11,34 @@ import pandas as pd
 from pipeline.analysis import plotting
 from pipeline.analysis.charts import link
 from pipeline.analysis.checks import CHECKS
+from pipeline.analysis.declared import Declared, declare
 from pipeline.analysis.design import imputation, naming
-from pipeline.analysis.design.rows import gather, rows_to_predict, select
 from pipeline.analysis.design.sample import Sample
-from pipeline.analysis.design.spec import ModelSpec, read_spec
+from pipeline.analysis.effects.answer import Answer, answer
 from pipeline.analysis.effects.confounding import control_shifts
 from pipeline.analysis.effects.estimates import effects
 from pipeline.analysis.models.collinear import twin_alternatives
 from pipeline.analysis.models.comparison import compare
-from pipeline.analysis.models.clusters import clusters_of
 from pipeline.analysis.models.covariance import Inference, infer
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.models.submodels import contributions, smaller_model
 from pipeline.analysis.prediction.requests import Made, predictions
-from pipeline.analysis.remedies.diagnosis import Diagnosed, diagnose
+from pipeline.analysis.remedies.diagnosis import Diagnosed, checked_after, diagnose
+from pipeline.analysis.remedies.recommendation import explain, recommend
 from pipeline.analysis.summaries.data import describe_data, rows_frame
-from pipeline.analysis.summaries.model import account
+from pipeline.analysis.summaries.diagnosis import summarise
+from pipeline.analysis.summaries.model import account, effects_model
 from pipeline.analysis.validation.trials import Validated, validate
+from pipeline.analysis.verdict.doubts import Findings
+from pipeline.analysis.verdict.effects import judge_effects
+from pipeline.analysis.verdict.predictions import judge_predictions
 from pipeline.config.schema import Config
+from pipeline.config.terms import Term
 from pipeline.data.table import Table
-from pipeline.errors import DataError, TooFewRowsError
-from pipeline.formatting import counted
-from pipeline.results import Effect, Imputation, Interval, LeftOut, Model, Result
+from pipeline.results import Effect, Imputation, Interval, Result, Verdict
 from pipeline.results.charts import Chart, Charts, Role
-from pipeline.results.messages import Words
+from pipeline.results.messages import Words, say
 
 MOST_SCATTER_PLOTS = 3
 
@@ -105,7 +95,9 @@ def _analyse(given: Declared, config: Config) -> Analysis:
     on_effects, reported = judge_effects(found)
     checked = checked_after(diagnosed, chosen)
     diagnosis = summarise(diagnosed, chosen, checked, answered)
-    before = account(declared, diagnosed.before, _as_declared(declared, diagnosed, reported), fit.spec.variables)
+    before = account(
+        declared, diagnosed.before, _as_declared(declared, diagnosed, reported), fit.spec.variables
+    )
     after = before if recommended is declared else account(recommended, checked, (), ())
     for_effects = tuple(dict.fromkeys(each.remedy for each in diagnosis.for_effects))
     after = replace(
@@ -115,7 +107,9 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         effects_model=effects_model(answered, for_effects),
     )
     summary = made.summary if made else None
-    on_predictions = judge_predictions(found, after, diagnosis.untreated, validated.summary, summary)
+    on_predictions = judge_predictions(
+        found, after, diagnosis.untreated, validated.summary, summary
+    )
     result = Result(
         confidence=config.confidence,
         data=describe_data(fit, given.left_out, chosen.fit),
@@ -126,7 +120,9 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         leading=_leading(reported, given.focus, answered),
         validation=validated.summary,
         predictions=summary,
-        comparison=compare(given.on_shared_rows, given.alternatives, len(fit.whole)) if given.alternatives else None,
+        comparison=compare(given.on_shared_rows, given.alternatives, len(fit.whole))
+        if given.alternatives
+        else None,
         contributions=contributions(declared),
         smaller_model=smaller_model(fit),
         controls=controls,
@@ -142,18 +138,23 @@ def _analyse(given: Declared, config: Config) -> Analysis:
     return Analysis(result, charts, rows_frame(chosen.fit), made.frame, made.ids, made.notes)
 
 
-def _as_declared(declared: Inference, diagnosed: Diagnosed, reported: tuple[Effect, ...]) -> tuple[Effect, ...]:
+def _as_declared(
+    declared: Inference, diagnosed: Diagnosed, reported: tuple[Effect, ...]
+) -> tuple[Effect, ...]:
     """The declared model's own effects, withheld where its checks leave nothing of them."""
     found = effects(declared, declared.fit.spec.variables)
     caveats = {effect.predictor: effect.caveat for effect in reported if effect.claim == "withheld"}
     if diagnosed.before["stationarity"].status == "fail":
         caveats = {effect.predictor: say("doubt.merely_trend") for effect in found}
     return tuple(
-        replace(e, claim="withheld", caveat=caveats[e.predictor]) if e.predictor in caveats else e for e in found
+        replace(e, claim="withheld", caveat=caveats[e.predictor]) if e.predictor in caveats else e
+        for e in found
     )
 
 
-def _leading(found: tuple[Effect, ...], focus: tuple[Term, ...], answered: Answer) -> tuple[str, ...]:
+def _leading(
+    found: tuple[Effect, ...], focus: tuple[Term, ...], answered: Answer
+) -> tuple[str, ...]:
     """The focus first; then clear effects, each by its size over the predictor's typical range.
 
     A category is represented by its surest level: its largest is often a handful of rows.

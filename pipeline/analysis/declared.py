@@ -31,11 +31,19 @@ class Declared:
 
 def declare(table: Table, config: Config) -> Declared:
     spec = predicts = read_spec(config, table)
-    others = {n: read_spec(config.overridden(keys), table, ("models", n)) for n, keys in config.models.items()}
+    others = {
+        n: read_spec(config.overridden(keys), table, ("models", n))
+        for n, keys in config.models.items()
+    }
     if config.prediction_model:
-        predicts = read_spec(config.overridden(config.prediction_model), table, ("prediction_model",))
+        predicts = read_spec(
+            config.overridden(config.prediction_model), table, ("prediction_model",)
+        )
         if predicts.outcome != spec.outcome:
-            raise ConfigError(f"`prediction_model` must explain `{spec.outcome.text}` too", ("prediction_model", "response"))
+            raise ConfigError(
+                f"`prediction_model` must explain `{spec.outcome.text}` too",
+                ("prediction_model", "response"),
+            )
     pool = gather(table, config, [spec, predicts, *others.values()])
     selection = select(pool, [spec])
     fit = shared = _fit(spec, selection.sample)
@@ -46,7 +54,15 @@ def declare(table: Table, config: Config) -> Declared:
         shared = fit_model(spec, common)
         alternatives = {name: _fit(other, common) for name, other in others.items()}
     asked = rows_to_predict(pool, predicts, for_predictions.whole)
-    return Declared(fit, for_predictions, _focus(config, spec, table), selection.left_out, asked, shared, alternatives)
+    return Declared(
+        fit,
+        for_predictions,
+        _focus(config, spec, table),
+        selection.left_out,
+        asked,
+        shared,
+        alternatives,
+    )
 
 
 def _focus(config: Config, spec: ModelSpec, table: Table) -> tuple[Term, ...]:
@@ -55,7 +71,11 @@ def _focus(config: Config, spec: ModelSpec, table: Table) -> tuple[Term, ...]:
     for at, text in enumerate(config.focus):
         for variable in variables_of(parse_term(text, table.frame.columns)):
             # A column that appears only as its lags means those.
-            own = [v for v in spec.variables if v == variable] or [v for name, v in known.items() if variable.text.casefold() in (name, *map(str.casefold, v.columns))]
+            own = [v for v in spec.variables if v == variable] or [
+                v
+                for name, v in known.items()
+                if variable.text.casefold() in (name, *map(str.casefold, v.columns))
+            ]
             if not own:
                 hint = suggestion(text, (v.text for v in spec.variables)) or "; add it to them"
                 raise ConfigError(f"`{text}` is not among the `predictors`{hint}", ("focus", at))
@@ -78,11 +98,11 @@ def _fit(spec: ModelSpec, sample: Sample) -> Fit:
         )
     if not fit.kept[int(spec.intercept) :].any():
         if spec.fixed_effects:
-            raise DataError("no predictor varies within the levels of `fixed_effects`; use `cluster` instead")
+            raise DataError(
+                "no predictor varies within the levels of `fixed_effects`; use `cluster` instead"
+            )
         raise DataError("no predictor varies in the rows used; check `predictors` and `where`")
     clusters = clusters_of(fit)
     if spec.cluster and clusters is not None and not clusters.any():
         raise DataError(f"`{spec.cluster.text}` has one value in all rows; remove `cluster`")
     return fit
-
-

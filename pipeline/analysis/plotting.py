@@ -1,10 +1,10 @@
 """Layers for charts, thinned so that any number of rows costs about the same to draw."""
 
-from scipy import special
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
+from scipy import special
 
 from pipeline.analysis.design import naming
 from pipeline.analysis.design.sample import Sample
@@ -79,7 +79,7 @@ def axis_values(term: Term, values: np.ndarray, sample: Sample) -> np.ndarray:
     return (values * 86_400).astype("datetime64[s]") if naming.is_date(term, sample) else values
 
 
-def time_label(sample: Sample) -> str:
+def time_label(sample: Sample) -> Words:
     name = sample.table.time or ""
     return naming.label(column(name), sample)
 
@@ -118,15 +118,25 @@ def calibration(
     cuts = np.unique(np.quantile(rounded, np.linspace(0, 1, min(10, len(chances) // 10) + 1)[1:-1]))
     bands = np.unique(np.searchsorted(cuts, rounded), return_inverse=True)[1]
     sizes = np.bincount(bands, trials)
-    return np.bincount(bands, chances * trials) / sizes, np.bincount(bands, shares * trials) / sizes, sizes
+    return (
+        np.bincount(bands, chances * trials) / sizes,
+        np.bincount(bands, shares * trials) / sizes,
+        sizes,
+    )
 
 
-def calibration_chart(name: str, chances: np.ndarray, shares: np.ndarray, trials: np.ndarray) -> Chart:
+def calibration_chart(
+    name: str, chances: np.ndarray, shares: np.ndarray, trials: np.ndarray
+) -> Chart:
     said, seen, sizes = calibration(chances, shares, trials)
-    low, high = 100 * special.betaincinv(seen * sizes + 0.5, (1 - seen) * sizes + 0.5, [[0.025], [0.975]])
+    low, high = 100 * special.betaincinv(
+        seen * sizes + 0.5, (1 - seen) * sizes + 0.5, [[0.025], [0.975]]
+    )
     layers = (
         Layer("line", 100 * said[[0, -1]], 100 * said[[0, -1]], "guide", say("legend.perfect")),
         Layer("ranges", 100 * said, 100 * seen, "data", "", low, high),
     )
-    found = chart("calibration", say("axis.chance_given"), say("axis.share_seen"), layers, ("%", "%"))
+    found = chart(
+        "calibration", say("axis.chance_given"), say("axis.share_seen"), layers, ("%", "%")
+    )
     return replace(found, name=name)

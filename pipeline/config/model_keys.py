@@ -71,8 +71,7 @@ class ModelKeys(Keys):
     intercept: bool = key(True, "false for a line through the origin.")
     weights: str | None = key(None, "A column of weights.")
     cluster: str | None = key(None, "A column whose rows share errors.")
-    errors: FamilyName = Literal["normal", "binomial", "poisson", "negative_binomial"]
-Errors = key("auto", "The kind of standard errors.")
+    errors: Errors = key("auto", "The kind of standard errors.")
     fixed_effects: Texts = key((), "Columns whose levels are absorbed, such as [state, year].")
     family: FamilyName | None = key(None, "The kind of response; unset, it follows from the data.")
     exposure: str | None = key(None, "For counts: the column that they are a rate of.")

@@ -25,6 +25,8 @@ from pipeline.data.where import nothing_left, passes
 from pipeline.errors import ConfigError, DataError, PipelineError
 from pipeline.results.messages import say
 
+YES = ("yes", "true", "y")
+
 
 def load(config: Config, frame: pd.DataFrame | None = None) -> Table:
     """A `frame` is read in place of the file that `dataset` names, and is left as it is."""
@@ -48,7 +50,7 @@ def _load(config: Config, frame: pd.DataFrame | None) -> Table:
     keep = _filter(config, reading)
     time, calendar = keep_in_time(reading, keep, time, calendar)
     table = Table(
-        _frame(reading, time),
+        _with_event_last(_frame(reading, time), config),
         rows_read,
         time=time,
         calendar=calendar,
@@ -132,3 +134,16 @@ def _frame(reading: Reading, time: str | None) -> pd.DataFrame:
         del values
         pa.default_memory_pool().release_unused()
     return pd.DataFrame(columns, rows if order is None else rows[order], copy=False)
+
+
+def _with_event_last(frame: pd.DataFrame, config: Config) -> pd.DataFrame:
+    """Of a response in two words, the event is yes, or true, or else the rarer one.
+
+    It is settled here, for all the rows, so that every group of `by` has the same.
+    """
+    cells = frame.get(name := config.response.strip())
+    if cells is None or cells.dtype != "category" or config.column(name).reference:
+        return frame
+    counts = cells.value_counts(sort=False)
+    order = sorted(counts.index, key=lambda word: (word.casefold() in YES, -counts[word]))
+    return frame.assign(**{name: cells.cat.reorder_categories(order)})

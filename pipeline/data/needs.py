@@ -84,9 +84,12 @@ def needs_of(config: Config, header: Header) -> list[Need]:
     needs = list(_model_needs(config, header, ()))
     for name, model in config.models.items():
         needs += _model_needs(model, header, ("models", name))
+    if config.prediction_model:
+        needs += _model_needs(config.prediction_model, header, ("prediction_model",))
     if time := time_of(config):
         needs.append(Need(time, Role.TIME, ("time",), parts_of(config.time)))
-    needs += [Need(n, Role.LABEL, (k,)) for k, n in (("id", config.id), ("by", config.by)) if n]
+    labels = {"id": config.id, "by": config.by, "entity": config.entity}
+    needs += [Need(name, Role.LABEL, (key,)) for key, name in labels.items() if name]
     for name, text in config.compute.items():
         inputs = parse_expression(text).columns
         needs += [Need(each, Role.VALUE, ("compute", name)) for each in (*inputs, name)]
@@ -129,8 +132,11 @@ def _model_needs(model: ModelKeys, header: Header, key: Key) -> Iterator[Need]:
     for text, role, place in terms:
         with at_key(place):
             yield from _term_needs(parse_term(text, header), role, place)
-    if model.weights:
-        yield Need(model.weights, Role.NUMBER, (*key, "weights"))
+    for field in ("weights", "exposure", "trials"):
+        if name := getattr(model, field):
+            yield Need(name, Role.NUMBER, (*key, field))
+    for index, name in enumerate(model.fixed_effects):
+        yield Need(name, Role.LABEL, (*key, "fixed_effects", index))
     if model.cluster:
         yield Need(model.cluster, Role.LABEL, (*key, "cluster"))
 

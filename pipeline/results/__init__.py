@@ -97,6 +97,8 @@ class Coefficient:
     standardised: float | None
 
 
+# A switch is a number with two values; a step switches on at a date and stays on.
+EffectKind = Literal["number", "level", "switch", "trend", "step"]
 Claim = Literal["higher", "lower", "unclear", "withheld"]
 
 
@@ -144,8 +146,7 @@ class Effect:
     parts: dict[Words, Interval] = field(default_factory=dict)
     caveat: Words | None = None  # a sentence; always set when the claim is withheld
     variable: str = ""  # "pool", for "pool[yes]"
-    # A switch is a number with two values; a step switches on at a date and stays on.
-    kind: Literal["number", "level", "switch", "trend", "step"] = "number"
+    kind: EffectKind = "number"
     since: str | None = None  # when a step began
     total: Interval | None = None  # of a step, over all the rows since then
     immediate: Interval | None = None  # per unit, within the period, where more follows later

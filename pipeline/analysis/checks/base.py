@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pipeline.analysis.design.spec import ModelSpec
 from pipeline.analysis.least_squares import Addition
 from pipeline.analysis.models.fit import Fit
-from pipeline.results import Level, Statistic, Status, finite
+from pipeline.results import Statistic, Status, finite
 from pipeline.results.charts import Chart
 from pipeline.results.messages import Message, Words, say
 

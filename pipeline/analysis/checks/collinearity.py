@@ -67,4 +67,10 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     return bars, plotting.chart("correlations", "", "", [matrix])
 
 
-CHECK = Check("collinearity", run, charts, on_residuals=False, harms_predictions=False,)
+CHECK = Check(
+    "collinearity",
+    run,
+    charts,
+    on_residuals=False,
+    harms_predictions=False,
+)

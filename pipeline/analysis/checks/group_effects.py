@@ -16,9 +16,14 @@ CAUTION, FAIL = 0.1, 0.25  # how far the pooled slope is from that within, over 
 def run(fit: Fit) -> Evidence:
     entity, tests, signs = fit.sample.entity, {}, []
     if not entity or not (found := within_and_between(fit)):
-        return Evidence("skipped", say("skipped.levels_held") if entity else say("skipped.no_groups"))
+        return Evidence(
+            "skipped", say("skipped.levels_held") if entity else say("skipped.no_groups")
+        )
     for each in found:
-        name, pooled = naming.column_label(fit.design.columns[each.column], fit.sample), fit.coefficients[each.column]
+        name, pooled = (
+            naming.column_label(fit.design.columns[each.column], fit.sample),
+            fit.coefficients[each.column],
+        )
         key, gap = fit.design.names[each.column], each.between - each.within
         tests[f"mundlak[{key}]"] = measured(say("test.mundlak", name=name), gap, each.p)
         sentence = say(
@@ -34,9 +39,14 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     entity, worst = fit.sample.entity, min(within_and_between(fit), key=lambda each: each.p)
     assert entity
     groups, x = fit.tested.codes(entity), fit.whitened_x[:, worst.column]
-    means = (np.bincount(groups, each) / np.bincount(groups) for each in (x, fit.standardised))
-    name, group = naming.column_label(fit.design.columns[worst.column], fit.sample), naming.label(entity, fit.sample)
-    layers: list[Layer] = [plotting.ZERO, plotting.points(*means)]
+    level, error = (
+        np.bincount(groups, each) / np.bincount(groups) for each in (x, fit.standardised)
+    )
+    name, group = (
+        naming.column_label(fit.design.columns[worst.column], fit.sample),
+        naming.label(entity, fit.sample),
+    )
+    layers: list[Layer] = [plotting.ZERO, plotting.points(level, error)]
     x_label = say("axis.group_mean", name=name)
     return (plotting.chart("group_means", x_label, say("axis.error"), layers, group=group),)
 

@@ -86,5 +86,10 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
 
 
 CHECK = Check(
-    "independence", run, charts, allowed_for=lambda spec: bool(spec.cluster or spec.autoregression or spec.differences) or spec.errors == "hac"
+    "independence",
+    run,
+    charts,
+    allowed_for=lambda spec: (
+        bool(spec.cluster or spec.autoregression or spec.differences) or spec.errors == "hac"
+    ),
 )

@@ -70,5 +70,6 @@ CHECK = Check(
     "normality",
     run,
     charts,
-    harms_effects=False, allowed_for=lambda spec: spec.intervals == "empirical",
+    harms_effects=False,
+    allowed_for=lambda spec: spec.intervals == "empirical",
 )

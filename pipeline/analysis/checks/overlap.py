@@ -45,7 +45,9 @@ def unmatched(fit: Fit) -> dict[Term, float]:
     if not compared or len(fit.spec.variables) < 2:
         return {}
     rows = every.take(every.content_order[spread_out(len(every), MOST_ROWS)])
-    blocks = {term: fit.design.block(term, rows) for term in fit.spec.terms if term.function != "product"}
+    blocks = {
+        term: fit.design.block(term, rows) for term in fit.spec.terms if term.function != "product"
+    }
     for variable in compared[:MOST_TESTED]:
         others = (block for term, block in blocks.items() if variable not in variables_of(term))
         x, values = with_intercept(np.zeros(len(rows)), *others), rows.value(variable)

@@ -29,7 +29,9 @@ def run(fit: Fit) -> Evidence:
     }
     size, facts = say("found.rows", slopes=slopes, rows=fit.n), fit.df
     if (rarer := events(fit)) is not None:
-        tests["events_per_coefficient"] = measured(say("test.events_per_coefficient"), rarer / slopes)
+        tests["events_per_coefficient"] = measured(
+            say("test.events_per_coefficient"), rarer / slopes
+        )
         size, facts = say("found.events", slopes=slopes, count=rarer), min(facts, rarer)
         per_slope = rarer / slopes
     if facts < FAIL_DF:
@@ -54,4 +56,9 @@ def events(fit: Fit) -> int | None:
     return min(above, fit.n - above) if fit.is_linear else above if above < fit.n / 2 else None
 
 
-CHECK = Check("sample_size", run, on_residuals=False, harms_predictions=False,)
+CHECK = Check(
+    "sample_size",
+    run,
+    on_residuals=False,
+    harms_predictions=False,
+)

@@ -4,7 +4,6 @@ import numpy as np
 
 from pipeline.analysis.checks.base import Check, Evidence, fact
 from pipeline.analysis.design import naming
-from pipeline.analysis.design.spec import variables_of
 from pipeline.analysis.models.fit import Fit
 from pipeline.config.terms import Term
 from pipeline.results.messages import say

@@ -81,4 +81,8 @@ def charts(fit: Fit, _: Evidence) -> tuple[Chart, ...]:
     return (plotting.chart("series", time, say("axis.standard"), (plotting.ZERO, *layers)),)
 
 
-CHECK = Check("stationarity", run, charts,)
+CHECK = Check(
+    "stationarity",
+    run,
+    charts,
+)

@@ -95,7 +95,9 @@ def draw(sample: Sample, response: np.ndarray, rng: np.random.Generator) -> Samp
         expected = x @ solve(x[resample], own[resample, 0]).regress(own[resample])
         # Ties are broken at random, or a few donors would serve every blank.
         jittered = expected + rng.normal(size=own.shape) * (1e-6 * own.std(axis=0))
-        near = KDTree(jittered[resample]).query(jittered[blank], [*range(1, min(DONORS, len(seen)) + 1)])[1]
+        near = KDTree(jittered[resample]).query(
+            jittered[blank], [*range(1, min(DONORS, len(seen)) + 1)]
+        )[1]
         donors = resample[near[np.arange(len(near)), rng.integers(near.shape[1], size=len(near))]]
         known = values[variable]
         borrowed = known[donors]

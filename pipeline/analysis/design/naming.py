@@ -17,7 +17,9 @@ def period(sample: Sample) -> str:
 
 def label(term: Term, sample: Sample) -> Words:
     if term.function == "column":
-        return sample.config.column(term.name).label or term.name
+        return sample.config.column(term.name).label or sample.table.labels.get(
+            term.name, term.name
+        )
     values = {"date": term.name, "number": term.number, "period": period(sample)}
     return say(f"label.of_{term.function}", parts=labels(term.parts, sample), **values)
 
@@ -93,8 +95,15 @@ def describe(spec: ModelSpec, sample: Sample) -> Message:
         spec.errors: spec.errors in ("robust", "hac") and not spec.cluster,
         "empirical": spec.intervals == "empirical",
     }
-    values: dict[str, object] = {"period": period(sample), "count": len(spec.exclude), "date": spec.since}
-    values |= {"absorbed": labels(spec.fixed_effects, sample), "per": spec.exposure and label(spec.exposure, sample)}
+    values: dict[str, object] = {
+        "period": period(sample),
+        "count": len(spec.exclude),
+        "date": spec.since,
+    }
+    values |= {
+        "absorbed": labels(spec.fixed_effects, sample),
+        "per": spec.exposure and label(spec.exposure, sample),
+    }
     return say(
         "label.model",
         response=label(spec.response, sample),

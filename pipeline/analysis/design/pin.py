@@ -10,14 +10,16 @@ from pipeline.config.terms import Term
 from pipeline.data.table import Table
 
 
-
 def pin(
     effects: ModelSpec, predictions: ModelSpec, declared: ModelSpec, focus: list[str], table: Table
 ) -> str:
     """Keys that, laid over the config, give both models with no further search."""
     effects = replace(effects, **{name: getattr(declared, name) for name in FOR_PREDICTIONS})
     unset = ModelSpec(effects.response, ())
-    keys: dict[str, object] = {"response": effects.response.text, **_stated(effects, (unset, declared), table)}
+    keys: dict[str, object] = {
+        "response": effects.response.text,
+        **_stated(effects, (unset, declared), table),
+    }
     if effects.variables != declared.variables:  # or the terms that were added would count too
         keys["focus"] = focus
     if predictions != effects:

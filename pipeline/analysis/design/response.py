@@ -1,6 +1,7 @@
 """Whether the response is what its family needs: two classes, counts, or successes."""
 
 from typing import Literal
+
 import numpy as np
 
 from pipeline.analysis.design.sample import Sample
@@ -14,7 +15,9 @@ from pipeline.formatting import listed, number
 def event_of(response: Term, table: Table) -> str | None:
     """Of a response in two words, the one whose chance is modelled."""
     cells = table.frame.get(response.name) if response.function == "column" else None
-    return str(cells.cat.categories[-1]) if cells is not None and cells.dtype == "category" else None
+    return (
+        str(cells.cat.categories[-1]) if cells is not None and cells.dtype == "category" else None
+    )
 
 
 def read_response(response: Term, pool: Sample) -> None:
@@ -22,7 +25,9 @@ def read_response(response: Term, pool: Sample) -> None:
     classes = pool.levels.pop(response, ())
     shown = listed([f"`{name}`" for name in classes], 4)
     if len(classes) == 1:
-        raise DataError(f"`{response.text}` is {shown} in every row, so there is nothing to explain")
+        raise DataError(
+            f"`{response.text}` is {shown} in every row, so there is nothing to explain"
+        )
     if len(classes) > 2:
         raise DataError(
             f"`{response.text}` has {len(classes):,} classes ({shown}), and a response may have "
@@ -50,7 +55,9 @@ def check_response(spec: ModelSpec, pool: Sample) -> None:
         refuse(y % 1 > 0, f"it must be a whole number; {mend}")
     if spec.exposure:
         nothing = pool.value(spec.exposure) == 0
-        refuse(nothing & (y > 0), f"`{spec.exposure.text}`, its exposure, is 0; correct one of them")
+        refuse(
+            nothing & (y > 0), f"`{spec.exposure.text}`, its exposure, is 0; correct one of them"
+        )
 
 
 def refuse_rows(wrong: np.ndarray, term: Term, pool: Sample, problem: str) -> None:
@@ -59,9 +66,9 @@ def refuse_rows(wrong: np.ndarray, term: Term, pool: Sample, problem: str) -> No
         raise DataError(f"row {pool.rows[at[0]]}: `{term.text}` is {value}, but {problem}")
 
 
-
-
 def kind_of(spec: ModelSpec, sample: Sample) -> Literal["number", "chance", "count"]:
-    if spec.family == "binomial" or (sample.two_values(spec.outcome) == (0, 1) and spec.family == "normal"):
+    if spec.family == "binomial" or (
+        sample.two_values(spec.outcome) == (0, 1) and spec.family == "normal"
+    ):
         return "chance"
     return "number" if spec.family == "normal" or not sample.is_count(spec.outcome) else "count"

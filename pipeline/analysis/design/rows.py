@@ -15,7 +15,7 @@ from pipeline.config.schema import Config
 from pipeline.config.terms import IN_TIME, Term, column
 from pipeline.data.table import Table, refuse_blanks
 from pipeline.errors import ConfigError, DataError
-from pipeline.formatting import counted, listed, number
+from pipeline.formatting import counted, listed
 from pipeline.results import LeftOut
 from pipeline.results.messages import Message, say
 
@@ -35,7 +35,9 @@ def gather(table: Table, config: Config, specs: Sequence[ModelSpec]) -> Sample:
     if table.asked is not None:
         frame = _with_asked(frame, table.asked)
     pool = Sample(table, config, frame.index.to_numpy(), {}, {}, _timeline(frame, table))
-    for name in filter(None, (table.series, table.time if specs[0].helpers or table.series else None)):
+    for name in filter(
+        None, (table.series, table.time if specs[0].helpers or table.series else None)
+    ):
         _add(column(name), pool, frame)
     if (response := specs[0].response).function == "column":
         _add(response, pool, frame)
@@ -46,7 +48,9 @@ def gather(table: Table, config: Config, specs: Sequence[ModelSpec]) -> Sample:
         _check_kinds(spec, pool)
         check_response(spec, pool)
     if trials := specs[0].trials:  # from here on, the response is a share
-        pool.values[specs[0].response] = pool.values[specs[0].response] / np.fmax(pool.values[trials], 1)
+        pool.values[specs[0].response] = pool.values[specs[0].response] / np.fmax(
+            pool.values[trials], 1
+        )
     if pool.timeline:
         _add(bare_term("trend", table), pool, frame)
         if pool.timeline.calendar.season_length > 1:
@@ -127,7 +131,10 @@ def _sequence(pool: Sample, what: str) -> Timeline:
 
 
 def _check_kinds(spec: ModelSpec, pool: Sample) -> None:
-    numbers = [*variables_of(spec.response), *filter(None, [spec.weights, spec.exposure, spec.trials])]
+    numbers = [
+        *variables_of(spec.response),
+        *filter(None, [spec.weights, spec.exposure, spec.trials]),
+    ]
     for term in (spec.response, *spec.terms, *spec.variance):
         wrappers = (part for part in term.walk() if part.function not in ("product", "lag"))
         numbers += [inner for wrapper in wrappers for inner in wrapper.parts]
@@ -161,7 +168,9 @@ def select(pool: Sample, specs: Sequence[ModelSpec]) -> Selection:
             leave_out(blank, variable, say("left_out.blank", name=label, earlier=earlier))
         for size in filter(None, (spec.weights, spec.exposure, spec.trials)):
             refuse_rows(pool.value(size) < 0, size, pool, "it cannot be negative")
-            leave_out(pool.value(size) == 0, size, say("left_out.zero", name=naming.label(size, pool)))
+            leave_out(
+                pool.value(size) == 0, size, say("left_out.zero", name=naming.label(size, pool))
+            )
     for spec in specs:
         _check_domains(spec, pool, keep)
     sample = pool.take(keep)
@@ -189,7 +198,9 @@ def _check_domains(spec: ModelSpec, pool: Sample, keep: np.ndarray) -> None:
                 outside = reach & np.isnan(pool.value(part)) & ~np.isnan(pool.value(inner))
                 mend = "use `log1p`, or " if part.function == "log" else ""
                 problem = f"`{part.text}` needs values {DOMAINS[part.function]}"
-                refuse_rows(outside, inner, pool, f"{problem}; {mend}leave such rows out with `where`")
+                refuse_rows(
+                    outside, inner, pool, f"{problem}; {mend}leave such rows out with `where`"
+                )
 
 
 def rows_to_predict(pool: Sample, spec: ModelSpec, basis: Sample) -> Sample | None:

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-import yaml
-
 from pipeline.analysis.design.row_names import rows_named
 from pipeline.config.model_keys import Errors, FamilyName, ModelKeys
-from pipeline.config.terms import IN_TIME, CALENDAR_TERMS, SPREAD_TERMS, Term, column, parse_term
+from pipeline.config.terms import CALENDAR_TERMS, IN_TIME, SPREAD_TERMS, Term, column, parse_term
 from pipeline.data.table import Table
 from pipeline.errors import ConfigError, Key
 
@@ -184,5 +182,3 @@ def _read_term(text: str, table: Table, key: Key) -> Term:
         if part.function != "product" and any(inner.function in CURVES for inner in part.parts):
             raise ConfigError(f"in `{text}`, put `poly` or `spline` on the outside", key)
     return term
-
-

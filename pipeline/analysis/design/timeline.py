@@ -9,6 +9,8 @@ from scipy import signal
 
 from pipeline.data.time.calendar import Calendar
 
+SETTLED = 0.7  # a series this persistent has a past like its first value, as a step has
+
 
 @dataclass(frozen=True)
 class Timeline:
@@ -70,7 +72,8 @@ class Timeline:
     def fading_mean(self, values: np.ndarray, kept: float) -> np.ndarray:
         """The mean of earlier periods' values, each `kept` times as weighty as the next.
 
-        Gaps and blanks are passed over. A series starts from the like mean of its first values.
+        Gaps and blanks are passed over. The unseen past of a series is taken to be its mean or,
+        as far as it tends to stay where it is, its first value.
         """
         order = self._sorted_keys[1]
         order = order[np.isfinite(values[order])]
@@ -79,10 +82,14 @@ class Timeline:
         known, starts = values[order], np.diff(self.series[order], prepend=-2) != 0
         first = np.maximum.accumulate(np.arange(len(order)) * starts)
         fading = kept ** (np.arange(len(order)) - first)
-        opening = np.bincount(first, known * fading)[first] / np.bincount(first, fading)[first]
+        usual = np.bincount(first, known)[first] / np.bincount(first)[first]
         # One filter runs through every series; what each inherits from the last is then replaced.
-        means = signal.lfilter([1 - kept], [1, -kept], known)
-        means += kept * fading * (opening - np.r_[0, means][first])
+        means = signal.lfilter([1 - kept], [1, -kept], known - usual)
+        means -= kept * fading * np.r_[0, means][first]
+        off = known - usual
+        persistence = (off[1:] * ~starts[1:]) @ means[:-1] / max(off @ off, np.finfo(float).tiny)
+        opening = off[first] * np.clip(persistence / SETTLED, 0, 1)
+        means, opening = usual + means + kept * fading * opening, usual + opening
         keys = place(self.series, self.periods)
         after = np.searchsorted(keys[order], keys)
         has_past = (after > 0) & (self.series[order[after - 1]] == self.series)

@@ -36,17 +36,31 @@ class Answer:
 
 
 def answer(declared: Fit, searched: Recommendation, focus: tuple[Term, ...]) -> Answer:
-    whole, variables, allowed = declared.whole, declared.spec.variables, declared.sample.config.remedies
+    whole, variables, allowed = (
+        declared.whole,
+        declared.spec.variables,
+        declared.sample.config.remedies,
+    )
     chosen = choose(declared, searched, allowed)
-    free = chosen.spec if set(allowed) == set(EVERY_REMEDY) else choose(declared, searched, EVERY_REMEDY).spec
+    free = (
+        chosen.spec
+        if set(allowed) == set(EVERY_REMEDY)
+        else choose(declared, searched, EVERY_REMEDY).spec
+    )
     known = [declared, searched.fit]
     inference = _inferred(chosen.spec, whole, known)
     fit, order = inference.fit, [variable.text for variable in variables]
     found = [_with_basis(e, fit) for e in effects(inference, variables)]
     found += _erased(inference, variables, known)
     found.sort(key=lambda effect: order.index(effect.variable))
-    judged = tuple(v for v in variables if v.text in {e.variable for e in found} and (v in focus or not focus))
-    for step, spec in _other_models(declared, searched, chosen.spec, free, focus) if fit.df > 0 and not fit.exact else ():
+    judged = tuple(
+        v for v in variables if v.text in {e.variable for e in found} and (v in focus or not focus)
+    )
+    for step, spec in (
+        _other_models(declared, searched, chosen.spec, free, focus)
+        if fit.df > 0 and not fit.exact
+        else ()
+    ):
         try:
             other = _inferred(spec, whole, known)
         except DataError:
@@ -67,15 +81,22 @@ def _inferred(spec: ModelSpec, whole: Sample, known: list[Fit]) -> Inference:
     rng = np.random.default_rng(0)
     first = fit_model(spec, imputation.draw(whole, whole.value(spec.response), rng))
     rows, response = first.sample, first.sample.value(spec.response)
-    fits = [first, *(refit(first, imputation.draw(rows, response, rng)) for _ in range(FILLINGS - 1))]
+    fits = [
+        first,
+        *(refit(first, imputation.draw(rows, response, rng)) for _ in range(FILLINGS - 1)),
+    ]
     return pooled(list(map(infer_effects, fits)))
 
 
 def _with_basis(effect: Effect, fit: Fit) -> Effect:
-    return replace(effect, basis="within") if fit.sample.entity in fit.spec.fixed_effects else effect
+    return (
+        replace(effect, basis="within") if fit.sample.entity in fit.spec.fixed_effects else effect
+    )
 
 
-def _erased(inference: Inference, variables: tuple[Term, ...], known: list[Fit]) -> Iterator[Effect]:
+def _erased(
+    inference: Inference, variables: tuple[Term, ...], known: list[Fit]
+) -> Iterator[Effect]:
     """A predictor that absorbing leaves nothing of is compared between the levels instead."""
     fit, spec = inference.fit, inference.fit.spec
     lost = tuple(v for v in variables if spec.fixed_effects and not is_estimable(v, inference))
@@ -95,7 +116,11 @@ def _erased(inference: Inference, variables: tuple[Term, ...], known: list[Fit])
 
 
 def _other_models(
-    declared: Fit, searched: Recommendation, spec: ModelSpec, free: ModelSpec, focus: tuple[Term, ...]
+    declared: Fit,
+    searched: Recommendation,
+    spec: ModelSpec,
+    free: ModelSpec,
+    focus: tuple[Term, ...],
 ) -> Iterator[tuple[str, ModelSpec]]:
     """Models that one could also defend, each named by the step that sets it apart."""
     if spec.exclude:
@@ -122,14 +147,18 @@ def _beside(effect: Effect, rival: Effect | None, step: str) -> Effect:
     # The two share their rows, so their difference varies by about the difference of variances.
     gap, variances = abs(effect.estimate - rival.estimate), sorted([effect.se**2, rival.se**2])
     paired = np.sqrt(max(variances[1] - variances[0], 0.1 * variances[0]))
-    material = gap > max(MATERIAL * max(abs(effect.estimate), abs(rival.estimate)), np.sqrt(variances[0]))
+    material = gap > max(
+        MATERIAL * max(abs(effect.estimate), abs(rival.estimate)), np.sqrt(variances[0])
+    )
     differs = bool(material and gap > 2 * paired)
     loses_it = rival.claim != "unclear" and effect.claim == "unclear"
     swamped = step == "without_strays" and effect.se > 2 * rival.se
     if not (differs or loses_it or swamped or step in ("with_slips", "without_controls")):
         return effect
     scaled = [None if end is None else end * effect.step for end in (rival.low, rival.high)]
-    per_step = replace(rival.per_step, estimate=rival.estimate * effect.step, low=scaled[0], high=scaled[1])
+    per_step = replace(
+        rival.per_step, estimate=rival.estimate * effect.step, low=scaled[0], high=scaled[1]
+    )
     same_step = np.isclose(rival.step, effect.step)
     other = OtherFigure(
         step, rival.claim, per_step, rival.percent if effect.percent and same_step else None,

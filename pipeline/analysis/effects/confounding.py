@@ -47,7 +47,9 @@ def control_shifts(fit: Fit, of: tuple[Term, ...]) -> tuple[ControlShift, ...]:
 
 def _shift(fit: Fit, term: Term, control: Term) -> ControlShift:
     def estimate(*terms: Term) -> Interval:
-        inference = infer(fit_model(replace(fit.spec, terms=terms), fit.whole, trial=not fit.is_linear))
+        inference = infer(
+            fit_model(replace(fit.spec, terms=terms), fit.whole, trial=not fit.is_linear)
+        )
         at = inference.fit.design.slices[term].stop - 1
         return inference.coefficient(at).interval
 

@@ -12,6 +12,7 @@ from pipeline.analysis.effects.admission import Option
 from pipeline.analysis.models import unit_root
 from pipeline.analysis.models.ar_errors import autocorrelations
 from pipeline.analysis.models.fit import Fit
+from pipeline.analysis.models.fitting import with_less_memory
 from pipeline.analysis.models.sensitivity import sensitivity
 from pipeline.analysis.remedies.base import Move, adding
 from pipeline.analysis.remedies.differences import can_difference, differencing
@@ -25,6 +26,7 @@ LEAST_MEMORY = 0.03  # an autocorrelation below this moves no interval
 LONGEST_LAG = 14
 KEPT = (0.3, 0.5, 0.6, 0.7, 0.8, 0.9)
 CARRY_OVER_EVIDENCE = 0.006  # for the best of many like shapes; luck passes about 1 time in 50
+Shape = tuple[Move, np.ndarray, float]  # with its whitened columns, and a price for its many tries
 PRICE = 1.5  # in log-likelihood, of each column, when shapes of carry-over compete
 
 
@@ -37,7 +39,9 @@ def calendar(fit: Fit) -> Iterator[Option]:
     if "season" not in held and season in sample.levels:
         counts = sample.counts(season)[sample.present(season)]
         if len(counts) > 1 and counts.min() >= FEWEST_CYCLES and fit.df > 2 * len(counts):
-            yield Option(Move("season", "independence", say("action.season"), adding(season)), (season,))
+            yield Option(
+                Move("season", "independence", say("action.season"), adding(season)), (season,)
+            )
 
 
 def must_difference(fit: Fit) -> Move | None:
@@ -78,7 +82,9 @@ def echoes(fit: Fit) -> Move | None:
         return None
     chosen = tuple(sorted({1, *lags}))
     action = say("action.autoregression", lag=chosen[-1], period=naming.period(fit.sample))
-    return Move("autoregression", "independence", action, lambda spec: replace(spec, autoregression=chosen))
+    return Move(
+        "autoregression", "independence", action, lambda spec: replace(spec, autoregression=chosen)
+    )
 
 
 def delay(fit: Fit, skipped: set[Term]) -> Move | None:
@@ -89,30 +95,35 @@ def delay(fit: Fit, skipped: set[Term]) -> Move | None:
     longest = min(LONGEST_LAG, max(map(len, timeline.each_series()[:100])) // 5, fit.df // 6)
     found = []
     for term in (term for term in lasting(fit) if term not in skipped and longest):
-        rivals = [*_lags(term, fit, longest), *_of_step(term, fit, longest)]
-        tests = fit.score_tests([columns for _, columns, _ in rivals])
-        scores = [each.gain - PRICE * each.df - extra for each, (*_, extra) in zip(tests, rivals, strict=True)]
-        move, columns, extra = rivals[int(np.argmax(scores))]
+        _, move, columns, extra = _best_shape(term, fit, longest)
         none = np.zeros((0, fit.design.width))
         tested = sensitivity(fit, columns, none, np.zeros((0, columns.shape[1])))
         if tested and tested.p * np.exp(extra) < CARRY_OVER_EVIDENCE and tested.added.share > 0.002:
+            # The errors' memory has stood in for the effect's, and would hide the end of its tail.
+            fits = (with_less_memory(fit, share) for share in (1, 0.5, 0)[: 3 if fit.spec.autoregression else 1])
+            move = max((_best_shape(term, each, longest) for each in fits), key=lambda each: each[0])[1]
             found.append((tested.p, move))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-Rival = tuple[Move, np.ndarray, float]  # with its whitened columns, and a price for its many tries
+def _best_shape(term: Term, fit: Fit, longest: int) -> tuple[float, Move, np.ndarray, float]:
+    rivals = [*_lags(term, fit, longest), *_of_step(term, fit, longest)]
+    tests = fit.score_tests([columns for _, columns, _ in rivals])
+    scores = [each.gain - PRICE * each.df - extra for each, (*_, extra) in zip(tests, rivals, strict=True)]
+    return max(scores) - fit.n / 2 * np.log(fit.rss), *rivals[int(np.argmax(scores))]
 
 
-def _lags(term: Term, fit: Fit, longest: int) -> Iterator[Rival]:
+def _lags(term: Term, fit: Fit, longest: int) -> Iterator[Shape]:
     sample = fit.sample
     # Rows at the start have no lags. To compare shapes on the same rows, they get a likely value.
     start = sample.value(term.within("carry", 0.5))
-    lags = [term.within("lag", lag) for lag in range(1, longest + 2)]
-    known = np.column_stack([sample.value(lag) for lag in lags[:longest]])
+    lags = [term.within("lag", lag) for lag in range(1, longest + 1)]
+    known = np.column_stack([sample.value(lag) for lag in lags])
     columns = fit.whiten(np.where(np.isnan(known), start[:, None], known))
     for count in range(1, longest + 1):
-        # One lag more than is clear, since what is left of a tail would be missed in the total.
-        yield carrying(term, tuple(lags[: count + 1]), sample), columns[:, :count], 0
+        # What lies beyond the clear lags gets a term too, or it would be missed in the total.
+        tail = term.within("carry", 0.4).within("lag", count)
+        yield carrying(term, (*lags[:count], tail), sample), columns[:, :count], 0
     for kept in KEPT if longest > 1 else ():
         if 1 / (1 - kept) <= 1.5 * longest:
             # The second term is the first's slope in `kept`, so the errors allow for its choice.
@@ -120,20 +131,39 @@ def _lags(term: Term, fit: Fit, longest: int) -> Iterator[Rival]:
             yield carrying(term, pair, sample), np.hstack(fit.columns_for(list(pair))), 0
 
 
-def _of_step(term: Term, fit: Fit, longest: int) -> Iterator[Rival]:
+def _of_step(term: Term, fit: Fit, longest: int) -> Iterator[Shape]:
     """A break soon after a step is its late start, and a slope since then is its growth."""
     sample, timeline = fit.sample, fit.sample.timeline
     if not (timeline and sample.is_step(term)) or timeline.is_panel:
         return
     on, name = sample.value(term) == sample.value(term).max(), naming.label(term, sample)
     first = int(on.argmax())
-    later = [at for v in fit.spec.variables if not is_calendar(v) and sample.is_step(v) if (at := int(sample.value(v).argmax())) > first]
+    later = [
+        at
+        for v in fit.spec.variables
+        if not is_calendar(v) and sample.is_step(v)
+        if (at := int(sample.value(v).argmax())) > first
+    ]
     end = min([first + on.sum() * 2 // 3, *later])
     for at in np.unique(np.linspace(first + 2, end - 1, 24).astype(int)) if end > first + 3 else ():
         late = product(term, Term("after", name=timeline.label(at)))
-        move = Move("shift", "stability", say("action.late_start", name=name, date=late.parts[1].name), adding(late))
-        yield replace(move, slot=("past", term)), fit.whiten(1.0 * (np.arange(len(on)) >= at))[:, None], 1.5
+        move = Move(
+            "shift",
+            "stability",
+            say("action.late_start", name=name, date=late.parts[1].name),
+            adding(late),
+        )
+        yield (
+            replace(move, slot=("past", term)),
+            fit.whiten(1.0 * (np.arange(len(on)) >= at))[:, None],
+            1.5,
+        )
     trend = bare_term("trend", sample.table)
     if on.sum() > longest and not later:
-        move = Move("interaction", "stability", say("action.growing", name=name), adding(product(term, trend)))
+        move = Move(
+            "interaction",
+            "stability",
+            say("action.growing", name=name),
+            adding(product(term, trend)),
+        )
         yield replace(move, slot=("past", term)), fit.whiten(on * sample.value(trend))[:, None], 0

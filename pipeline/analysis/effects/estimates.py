@@ -8,21 +8,34 @@ import numpy as np
 
 from pipeline.analysis.design import naming
 from pipeline.analysis.design.spec import variables_of
-from pipeline.analysis.effects.margins import Contrast, Figure, Margins, Setting, held, nudged, pasts_of
+from pipeline.analysis.effects.margins import (
+    NUDGE,
+    Contrast,
+    Figure,
+    Margins,
+    Setting,
+    Value,
+    held,
+    nudged,
+    pasts_of,
+)
 from pipeline.analysis.models.covariance import Estimate, Inference
 from pipeline.config.terms import Term
-from pipeline.results import Effect, Interval, finite
+from pipeline.results import Claim, Effect, EffectKind, Interval, finite
 from pipeline.results.messages import Words, say
 
 MOST_PARTS, MOST_MODERATORS = 6, 3
 VARIES_P, VARIES_BY = 0.01, 0.25  # parts differ if beyond chance, and by this share of the larger
 ROUNDING = 1e-9  # of the response's spread
-CLAIMS = {1: "higher", -1: "lower", 0: "unclear"}
+CLAIMS: dict[int, Claim] = {1: "higher", -1: "lower", 0: "unclear"}
 Parts = dict[Words, tuple[Contrast, float]]  # each with the factor that brings it to one step
 
 
 def effects(
-    inference: Inference, variables: tuple[Term, ...], detailed: bool = True, relative: bool | None = None
+    inference: Inference,
+    variables: tuple[Term, ...],
+    detailed: bool = True,
+    relative: bool | None = None,
 ) -> list[Effect]:
     """Per cent is given where the model multiplies, unless `relative` says otherwise."""
     fit, margins = inference.fit, Margins(inference)
@@ -43,7 +56,9 @@ def is_estimable(variable: Term, inference: Inference) -> bool:
 
 
 class _Predictor:
-    def __init__(self, margins: Margins, variable: Term, detailed: bool, relative: bool | None) -> None:
+    def __init__(
+        self, margins: Margins, variable: Term, detailed: bool, relative: bool | None
+    ) -> None:
         self.margins, self.variable, self.detailed = margins, variable, detailed
         self.fit, self.sample = margins.fit, margins.fit.sample
         self.terms = [term for term in self.fit.spec.terms if variable in variables_of(term)]
@@ -61,33 +76,48 @@ class _Predictor:
         elif (typical := self.sample.typical(self.variable))[0] < typical[1]:
             yield self._of_number(*typical)
 
-    def _between(self, low: float, high: float, fixed: Setting | None = None) -> Contrast:
+    def _between(
+        self, low: Value, high: Value, fixed: Setting | None = None, per: Value = 1.0
+    ) -> Contrast:
         rows, fixed = self.margins.rows, fixed or {}
-        return self.margins.compare(*(held(self.variable, at, rows, self.fit) | fixed for at in (low, high)))
+        below, above = (held(self.variable, at, rows, self.fit) | fixed for at in (low, high))
+        return self.margins.compare(below, above, per)
 
     def _of_levels(self) -> Iterator[Effect]:
         names = self.sample.levels[self.variable]
         reference, *others = self.sample.present(self.variable).tolist()
         found = {at: self._between(reference, at) for at in others}
         # A level that exactly repeats another predictor has no effect of its own.
-        found = {at: each for at, each in found.items() if self.margins.inference.variance(each.change.gradient) != 0 or self.fit.exact}
-        made = [self._of_two(reference, at, each, len(others) < MOST_PARTS) for at, each in found.items()]
+        found = {
+            at: each
+            for at, each in found.items()
+            if self.margins.inference.variance(each.change.gradient) != 0 or self.fit.exact
+        }
+        made = [
+            self._of_two(reference, at, each, len(others) < MOST_PARTS)
+            for at, each in found.items()
+        ]
         term_p = made[0].p if made else None
         if len(made) > 1:
             changes = [each.change for each in found.values()]
             dfs = [self.margins.estimate(change).df for change in changes[:MOST_PARTS]]
-            values, gradients = (np.array([getattr(c, name) for c in changes]) for name in ("value", "gradient"))
+            values, gradients = (
+                np.array([getattr(c, name) for c in changes]) for name in ("value", "gradient")
+            )
             term_p = self.margins.inference.joint_test(values, gradients, float(np.mean(dfs)))[1]
         if term_p is None and (known := [each.p for each in made if each.p is not None]):
             term_p = min(1.0, min(known) * len(known))
         for at, effect in zip(found, made, strict=True):
-            predictor, kind = f"{self.variable.text}[{names[at]}]", "step" if self.is_step else "level"
+            predictor = f"{self.variable.text}[{names[at]}]"
+            kind: EffectKind = "step" if self.is_step else "level"
             yield replace(
                 effect, predictor=predictor, kind=kind, level=names[at], reference=names[reference],
                 term_p=term_p, step=1,
             )  # fmt: skip
 
-    def _of_two(self, low: float, high: float, contrast: Contrast | None = None, parts: bool = True) -> Effect:
+    def _of_two(
+        self, low: float, high: float, contrast: Contrast | None = None, parts: bool = True
+    ) -> Effect:
         span = 1 if self.variable in self.sample.levels else high - low
         if self.is_step:
             return self._of_step(low, high, span)
@@ -117,39 +147,63 @@ class _Predictor:
         step, span, across = self._step(high - low), high - low, self._between(low, high)
         own = [part for term in self.terms for part in term.walk() if variable in part.parts]
         curved = any(part.function not in ("product", "center") for part in own)
-        if fit.scale.is_plain and not curved and not self.relative and all(p.parts == (variable,) for p in self.pasts):
+        if (
+            fit.scale.is_plain
+            and not curved
+            and not self.relative
+            and all(p.parts == (variable,) for p in self.pasts)
+        ):
             slope = replace(across, change=across.change.times(1 / span))
         else:
             ends = nudged(variable, margins.rows, fit)
-            settings = [held(variable, end, margins.rows, fit) for end in ends]
-            slope = margins.compare(*settings, per=ends[1] - ends[0])
+            slope = self._between(*ends, per=ends[1] - ends[0])
         effect = self._effect(slope, step, slope.change, step, across.change, is_slope=True)
-        kind = "trend" if variable.function == "trend" else "number"
-        effect = self._with_immediate(replace(effect, kind=kind, typical=(low, high)), low, high, span)
-        if effect.percent and all(part.function == "log" for part in own) and variable not in self.terms:
-            ends = margins.rows.value(variable) * np.exp([[-1e-5], [1e-5]])
-            settings = [held(variable, end, margins.rows, fit) for end in ends]
-            logs = margins.compare(*settings, per=2e-5).log_ratio(is_slope=True)
+        kind: EffectKind = "trend" if variable.function == "trend" else "number"
+        effect = self._with_immediate(
+            replace(effect, kind=kind, typical=(low, high)), low, high, span
+        )
+        if (
+            effect.percent
+            and all(part.function == "log" for part in own)
+            and variable not in self.terms
+        ):
+            less, more = margins.rows.value(variable) * np.exp([[-NUDGE], [NUDGE]])
+            logs = self._between(less, more, per=2 * NUDGE).log_ratio(is_slope=True)
             effect = replace(effect, elasticity=_agreeing(margins.estimate(logs), effect).interval)
             curved = len(self.terms) > 1 or self.terms[0].function != "log"
         options = self._moderated(low, high, step / span)
         if curved and self.detailed:
-            return self._with_parts(replace(effect, shape="curved"), [self._halves(low, high, step), *options])
+            return self._with_parts(
+                replace(effect, shape="curved"), [self._halves(low, high, step), *options]
+            )
         return self._with_parts(effect, options)
 
     def _effect(
-        self, contrast: Contrast, factor: float, per_unit: Figure, step: float, across: Figure, is_slope: bool = False
+        self,
+        contrast: Contrast,
+        factor: float,
+        per_unit: Figure,
+        step: float,
+        across: Figure,
+        is_slope: bool = False,
     ) -> Effect:
         fit, estimate = self.fit, self.margins.estimate
         main, across_it = estimate(per_unit), estimate(across)
         if fit.exact:
             idle = abs(across.value) < ROUNDING * fit.actual.std()
-            main, across_it = (replace(each, value=0.0 if idle else each.value, se=0.0) for each in (main, across_it))
+            main, across_it = (
+                replace(each, value=0.0 if idle else each.value, se=0.0)
+                for each in (main, across_it)
+            )
         logs, ratio = None, None
-        if (self.relative or not fit.is_linear) and min(contrast.low.value, contrast.high.value) > 0:
+        if (self.relative or not fit.is_linear) and min(
+            contrast.low.value, contrast.high.value
+        ) > 0:
             logs = estimate(contrast.log_ratio(is_slope).times(factor))
         # A declared transform is the scale of the question, so the test on that scale leads.
-        leads = logs if logs and fit.is_linear and not fit.scale.is_plain and not fit.exact else main
+        leads = (
+            logs if logs and fit.is_linear and not fit.scale.is_plain and not fit.exact else main
+        )
         main = main if leads.sign == main.sign else _as_sure_as(main, leads)
         if logs:
             logs = logs if leads.sign == logs.sign else _as_sure_as(logs, leads)
@@ -164,7 +218,7 @@ class _Predictor:
             low=main.interval.low,
             high=main.interval.high,
             p=leads.p,
-            claim=CLAIMS[main.sign],  # type: ignore[arg-type]
+            claim=CLAIMS[main.sign],
             per_step=main.times(step).interval,
             over_range=across_it.interval,
             step=step,
@@ -175,7 +229,10 @@ class _Predictor:
     def _means(self, contrast: Contrast) -> dict:
         """Adjusted means, whose ranges are worked out on the model's scale so that they stay possible."""
         if not self.detailed or self.fit.spec.differences:
-            return {"baseline": Interval(contrast.low.value, None, None), "mean": Interval(contrast.high.value, None, None)}
+            return {
+                "baseline": Interval(contrast.low.value, None, None),
+                "mean": Interval(contrast.high.value, None, None),
+            }
         ends = (self.margins.level(each) for each in (contrast.low, contrast.high))
         return dict(zip(("baseline", "mean"), ends, strict=True))
 
@@ -188,7 +245,11 @@ class _Predictor:
     def _step(self, span: float) -> float:
         """A round amount, of which the typical range holds a few."""
         step = 10.0 ** np.floor(np.log10(span / 2) + 1e-9)
-        return 1.0 if step < 1 and not (self.margins.rows.value(self.variable) % 1).any() else float(step)
+        return (
+            1.0
+            if step < 1 and not (self.margins.rows.value(self.variable) % 1).any()
+            else float(step)
+        )
 
     def _halves(self, low: float, high: float, step: float) -> Parts:
         """The slope over each half of the typical range: at one point it is too noisy."""
@@ -197,7 +258,9 @@ class _Predictor:
         parts: Parts = {}
         for start, stop in ((low, middle), (middle, high)):
             first, last = (naming.value(self.variable, at, self.sample) for at in (start, stop))
-            where = say("part.between", name=naming.label(self.variable, self.sample), low=first, high=last)
+            where = say(
+                "part.between", name=naming.label(self.variable, self.sample), low=first, high=last
+            )
             parts[where] = self._between(start, stop), step / (stop - start)
         return parts
 
@@ -207,16 +270,32 @@ class _Predictor:
         others = dict.fromkeys(v for t in self.terms for v in variables_of(t) if v != self.variable)
         options: list[dict[Words, Setting]] = []
         if dates := sample.breaks_among(others):
-            names = [say("part.before", date=dates[0].name), *(say("part.from", date=d.name) for d in dates)]
-            options.append({name: {d: float(at < era) for at, d in enumerate(dates)} for era, name in enumerate(names)})
+            names = [
+                say("part.before", date=dates[0].name),
+                *(say("part.from", date=d.name) for d in dates),
+            ]
+            options.append(
+                {
+                    name: {d: float(at < era) for at, d in enumerate(dates)}
+                    for era, name in enumerate(names)
+                }
+            )
         for other in [v for v in others if v not in dates][:MOST_MODERATORS]:
             values = sample.present(other) if other in sample.levels else sample.typical(other)
             name = naming.label(other, sample)
             if len(values) <= MOST_PARTS:
-                options.append({say("part.where", name=name, value=naming.value(other, at, sample)): {other: float(at)} for at in values})
+                options.append(
+                    {
+                        say("part.where", name=name, value=naming.value(other, at, sample)): {
+                            other: float(at)
+                        }
+                        for at in values
+                    }
+                )
         return [
             {name: (self._between(low, high, fixed), factor) for name, fixed in option.items()}
-            for option in options if self.detailed
+            for option in options
+            if self.detailed
         ]
 
     def _with_parts(self, effect: Effect, options: list[Parts]) -> Effect:
@@ -224,7 +303,10 @@ class _Predictor:
         estimate = self.margins.estimate
 
         def figures(parts: Parts, relative: bool) -> list[Figure]:
-            return [(each.log_ratio(False) if relative else each.change).times(factor) for each, factor in parts.values()]
+            return [
+                (each.log_ratio(False) if relative else each.change).times(factor)
+                for each, factor in parts.values()
+            ]
 
         def evidence(parts: Parts) -> float:
             """The p of the widest gap between parts, or 1 if that is too small to matter."""
@@ -252,7 +334,11 @@ class _Predictor:
 
 def _as_sure_as(figure: Estimate, leading: Estimate) -> Estimate:
     """Two scales can disagree at the edge of significance. The second then takes the first's test."""
-    return replace(figure, se=abs(figure.value * leading.se / leading.value), df=leading.df) if leading.value else figure
+    return (
+        replace(figure, se=abs(figure.value * leading.se / leading.value), df=leading.df)
+        if leading.value
+        else figure
+    )
 
 
 def _agreeing(figure: Estimate, effect: Effect) -> Estimate:

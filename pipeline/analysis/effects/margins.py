@@ -10,7 +10,6 @@ import numpy as np
 
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import lagged_from, variables_of
-from pipeline.analysis.models.clusters import clusters_of
 from pipeline.analysis.models.covariance import Estimate, Inference
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.plotting import spread_out
@@ -51,7 +50,9 @@ class Contrast:
         if is_slope:
             share = change.value / low.value
             return Figure(share, (change.gradient - share * low.gradient) / low.value)
-        return Figure(np.log(high.value / low.value), high.gradient / high.value - low.gradient / low.value)
+        return Figure(
+            np.log(high.value / low.value), high.gradient / high.value - low.gradient / low.value
+        )
 
 
 def pasts_of(variable: Term, fit: Fit) -> list[Term]:
@@ -67,17 +68,23 @@ def held(variable: Term, value: Value, rows: Sample, fit: Fit) -> Setting:
         return {variable: value}
     now = rows.setting({variable: value})
     own = slice(None) if np.ndim(value) else 0
-    return {variable: value} | {each: now.value(past, fit.design.basis)[own] for each, past in pasts.items()}
+    return {variable: value} | {
+        each: now.value(past, fit.design.basis)[own] for each, past in pasts.items()
+    }
 
 
 def nudged(variable: Term, rows: Sample, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
     """A little below and above each row's own value."""
     at, (low, high) = rows.value(variable), fit.sample.typical(variable)
     reach = np.maximum(NUDGE * np.minimum(np.abs(at), high - low), 1e-12 * np.abs(at))
-    parts = (part for term in fit.spec.terms if variable in variables_of(term) for part in term.walk())
+    parts = (
+        part for term in fit.spec.terms if variable in variables_of(term) for part in term.walk()
+    )
     # A root is infinitely steep at zero, so there a zero gets a real step.
     at_zero = (high - low) * (0.1 if any(p.function in ("sqrt", "power") for p in parts) else NUDGE)
-    if not any(part.function in ("log", "sqrt", "power") for term in fit.spec.terms for part in term.walk()):
+    if not any(
+        part.function in ("log", "sqrt", "power") for term in fit.spec.terms for part in term.walk()
+    ):
         reach = np.maximum(reach, NUDGE * (high - low))
     return at - reach * (at != 0), at + np.where(at == 0, at_zero, reach)
 
@@ -90,7 +97,9 @@ class Margins:
         fit, self._chosen = self.fit, among
         self._index = np.arange(len(fit.sample)) if among is None else np.flatnonzero(among)
         self._index = self._index[spread_out(len(self._index), MOST_ROWS)]
-        self.rows = fit.sample if len(self._index) == len(fit.sample) else fit.sample.take(self._index)
+        self.rows = (
+            fit.sample if len(self._index) == len(fit.sample) else fit.sample.take(self._index)
+        )
         # Under a transform each row keeps its own error, which makes these means and not medians.
         self._base = (fit.y if fit.is_linear else fit.fitted)[self._index]
         lags = [t for t in fit.spec.terms if lagged_from(t) == fit.spec.response and fit.is_linear]
@@ -122,10 +131,15 @@ class Margins:
             return found.interval
         link, scale = self.fit.family.law(1).link(mean.value), self.fit.scale
         ends = replace(found, value=link, se=found.se / scale.back_slope(link)).interval
-        low, high = (None if end is None else float(scale.back(np.array(end))) for end in (ends.low, ends.high))
+        low, high = (
+            None if end is None else float(scale.back(np.array(end)))
+            for end in (ends.low, ends.high)
+        )
         return Interval(float(mean.value), low, high)
 
-    def compare(self, low: Setting, high: Setting, per: Value = 1.0, in_all: bool = True) -> Contrast:
+    def compare(
+        self, low: Setting, high: Setting, per: Value = 1.0, in_all: bool = True
+    ) -> Contrast:
         """Unless `in_all` is off, the change includes what the response's own lags carry on."""
         fit, changed = self.fit, {*low, *high}
         terms = [term for term in fit.spec.terms if changed & set(variables_of(term))]
@@ -163,7 +177,9 @@ class Margins:
 
     def _block(self, terms: list[Term], setting: Setting) -> np.ndarray:
         # Where no other variable has a say, one row stands for all.
-        alike = all(v in setting and not np.ndim(setting[v]) for t in terms for v in variables_of(t))
+        alike = all(
+            v in setting and not np.ndim(setting[v]) for t in terms for v in variables_of(t)
+        )
         rows = (self._first if alike else self.rows).setting(setting)
         return np.hstack([self.fit.design.block(term, rows) for term in terms])
 
@@ -173,7 +189,9 @@ class Margins:
 
     def _sampling(self, changes: np.ndarray) -> float:
         """R's marginaleffects takes the rows as given, and so do classical errors here."""
-        textbook = self.inference.kind == "classical" and not (self.fit.is_linear and not self.fit.scale.is_plain)
+        textbook = self.inference.kind == "classical" and not (
+            self.fit.is_linear and not self.fit.scale.is_plain
+        )
         if textbook or len(changes) == 1 or self._chosen is not None:
             return 0.0
         centred = changes - changes.mean()

@@ -5,7 +5,7 @@ fits would each answer another question, so they serve only the model that predi
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,6 +30,7 @@ from pipeline.results.messages import say
 FEWEST_ROWS_SCREENED, ROWS_PER_ROOT = 8_000, 20  # a bias is a product of two small slopes
 ROWS_PER_COEFFICIENT = 8
 ROUNDS = 3
+BREAK_TRIES = 200  # a date is the best of many
 MOST_SLIPS, MOST_WILD_SHARE, WILD = 2, 0.01, 2.5  # the last in robust standard deviations
 
 
@@ -44,7 +45,9 @@ def choose(declared: Fit, searched: Recommendation, allowed: tuple[str, ...]) ->
     spec = declared.spec.for_effects
     if not allowed or declared.exact or declared.df < 5:
         return Chosen(spec, ())
-    size = max(FEWEST_ROWS_SCREENED, ROWS_PER_ROOT * int(np.sqrt(len(whole))), 15 * declared.design.width)
+    size = max(
+        FEWEST_ROWS_SCREENED, ROWS_PER_ROOT * int(np.sqrt(len(whole))), 15 * declared.design.width
+    )
     rows = thinned(whole, size)
     if rows.has_filled:
         rows = imputation.draw(rows, rows.value(spec.response), np.random.default_rng(0))
@@ -54,16 +57,30 @@ def choose(declared: Fit, searched: Recommendation, allowed: tuple[str, ...]) ->
 
 
 class _Chooser:
-    def __init__(self, spec: ModelSpec, rows: Sample, declared: Fit, allowed: tuple[str, ...]) -> None:
+    def __init__(
+        self, spec: ModelSpec, rows: Sample, declared: Fit, allowed: tuple[str, ...]
+    ) -> None:
         self.start, self.rows, self.declared, self.allowed = spec, rows, declared, allowed
         self.moves: tuple[Move, ...] = ()
-        self.fit = declared if spec == declared.spec and rows is declared.whole else fit_model(spec, rows, trial=True)
+        self.fit = (
+            declared
+            if spec == declared.spec and rows is declared.whole
+            else fit_model(spec, rows, trial=True)
+        )
         strengths, focus = declared.strengths, rows.config.focus
-        own = {t: at for t, at in declared.design.slices.items() if len(variables_of(t)) == 1 and declared.kept[at].any()}
+        own = {
+            t: at
+            for t, at in declared.design.slices.items()
+            if len(variables_of(t)) == 1 and declared.kept[at].any()
+        }
 
         def priority(term: Term) -> tuple[bool, bool, float]:
             variable = variables_of(term)[0]
-            return variable.text not in focus, rows.distinct(variable) != 2, -strengths[own[term]].sum()
+            return (
+                variable.text not in focus,
+                rows.distinct(variable) != 2,
+                -strengths[own[term]].sum(),
+            )
 
         self.ranked = sorted((t for t in own if not is_calendar(variables_of(t)[0])), key=priority)
         self.targets = list(dict.fromkeys(variables_of(t)[0] for t in self.ranked))[:MOST_CURVED]
@@ -78,7 +95,10 @@ class _Chooser:
             fit = fit_model(apply((*kept, *new), self.start), self.rows, trial=True, near=self.fit)
         except DataError:
             return False
-        is_shape = all(move.cause == "linearity" for move in new) and fit.spec.family == self.fit.spec.family
+        is_shape = (
+            all(move.cause == "linearity" for move in new)
+            and fit.spec.family == self.fit.spec.family
+        )
         if fit.df < 5 or (is_shape and fit.separated > self.fit.separated):
             return False
         self.moves, self.fit = (*kept, *new), fit
@@ -86,24 +106,50 @@ class _Chooser:
 
     def choose(self, searched: Recommendation) -> None:
         found = searched.path.best.moves
-        self.take(*(move for move in found if move.remedy == "intercept"), _slips(searched, self.declared))
+        self.take(
+            *(move for move in found if move.remedy == "intercept"), _slips(searched, self.declared)
+        )
         entity = self.rows.entity
         if fixed_effects.can_absorb(self.start):
             self.take(*(fixed_effects.absorbing(f, self.rows) for f in panel.to_absorb(self.fit)))
         if entity and self.rows.timeline and self.rows.timeline.is_panel and not self.start.cluster:
             action = say("action.cluster", name=naming.label(entity, self.rows))
-            self.take(Move("robust_errors", "independence", action, setting(cluster=entity), fixes=False))
+            self.take(
+                Move("robust_errors", "independence", action, setting(cluster=entity), fixes=False)
+            )
         self._link(found)
         if self.rows.timeline:
             self._in_time([move for move in found if move.remedy == "shift"])
         for _ in range(ROUNDS):
-            if self.fit.exact or not self._admit(list(shapes(self.fit, self.ranked, self.declared.whole))):
+            if self.fit.exact or not self._admit(
+                list(shapes(self.fit, self.ranked, self.declared.whole))
+            ):
                 break
         if self.start.errors == "auto" and not self.fit.spec.cluster:
-            unfiltered = self.rows.in_sequence and not self.fit.memory and "independence" in searched.causes
-            hac = Move("hac_errors", "independence", say("action.hac_errors"), setting(errors="hac"), fixes=False)
-            robust = Move("robust_errors", "constant_variance", say("action.robust_errors"), setting(errors="robust"), fixes=False)
-            last = hac if unfiltered and "autoregression" not in self.allowed and "hac_errors" in self.allowed else robust
+            unfiltered = (
+                self.rows.in_sequence and not self.fit.memory and "independence" in searched.causes
+            )
+            hac = Move(
+                "hac_errors",
+                "independence",
+                say("action.hac_errors"),
+                setting(errors="hac"),
+                fixes=False,
+            )
+            robust = Move(
+                "robust_errors",
+                "constant_variance",
+                say("action.robust_errors"),
+                setting(errors="robust"),
+                fixes=False,
+            )
+            last = (
+                hac
+                if unfiltered
+                and "autoregression" not in self.allowed
+                and "hac_errors" in self.allowed
+                else robust
+            )
             self.moves += (last,) if last.remedy in self.allowed else ()
 
     def _link(self, found: tuple[Move, ...]) -> None:
@@ -113,7 +159,9 @@ class _Chooser:
             return
         if self.declared.whole.two_values(response) == (0, 1):
             self.take(family.LOGISTIC)
-        elif not self.rows.timeline and any(move.remedy in ("poisson", "log_response", "box_cox", "sqrt_response") for move in found):
+        elif not self.rows.timeline and any(
+            move.remedy in ("poisson", "log_response", "box_cox", "sqrt_response") for move in found
+        ):
             moves = self.moves
             if self.take(family.POISSON):
                 # Both are judged by the same weights, so that only the shape of the mean counts.
@@ -126,36 +174,40 @@ class _Chooser:
         time = self.rows.table.time
         by_period = any(term.name == time for term in self.fit.spec.fixed_effects)
         if not by_period:
-            steps = any(self.rows.is_step(v) for v in self.start.variables)
-            self._settle(lambda: [*dynamics.calendar(self.fit), *(() if steps else self._breaks(breaks))])
+            # Memory would take a smooth season for its own, so that is tried before it.
+            self._admit([each for each in dynamics.calendar(self.fit) if each.move.remedy == "season"])
+            self._settle()
         done: set[Term] = set()
         while "lags" in self.allowed and (move := dynamics.delay(self.fit, done)):
             done.add(move.slot[1])  # type: ignore[index]
             self.take(move)
         if done and not by_period:
-            self._settle(lambda: [])
+            self._settle()
+        if not (by_period or any(self.rows.is_step(v) for v in self.start.variables)):
+            terms = self.fit.spec.terms
+            added = ((move, move.apply(self.fit.spec).terms[len(terms) :]) for move in breaks)
+            self._admit([Option(move, new, BREAK_TRIES) for move, new in added if new])
 
-    def _settle(self, options: Callable[[], list[Option]]) -> None:
-        """Memory hides in a missing season, and a trend in missing memory, so each is tried twice."""
+    def _settle(self) -> None:
+        """Memory hides in a missing trend, and a trend in missing memory, so each is tried twice."""
         for _ in range(2):
-            if not (self.start.cluster or self.fit.spec.cluster or self.start.autoregression):
+            if not (self.fit.spec.cluster or self.start.autoregression):
                 self.take(without=("autoregression", "differences"))
                 if move := dynamics.must_difference(self.fit):
                     self.take(move, without=("trend",) if "differences" in self.allowed else ())
                 self.take(dynamics.echoes(self.fit))
-            if not self._admit(options()):
+            if not self._admit(list(dynamics.calendar(self.fit))):
                 break
-
-    def _breaks(self, moves: list[Move]) -> list[Option]:
-        added = ((move, move.apply(self.fit.spec).terms[len(self.fit.spec.terms) :]) for move in moves)
-        return [Option(move, terms) for move, terms in added if terms]
 
     def _admit(self, options: list[Option]) -> bool:
         options = [option for option in options if option.move.remedy in self.allowed]
         if not options:
             return False
         fit = self.fit
-        room = max((fit.df + fit.rank) // ROWS_PER_COEFFICIENT - fit.rank, self.declared.rank + 1 - fit.rank)
+        room = max(
+            (fit.df + fit.rank) // ROWS_PER_COEFFICIENT - fit.rank,
+            self.declared.rank + 1 - fit.rank,
+        )
         moves = []
         for option in Gate(fit, self.targets, len(self.declared.whole)).admitted(options):
             room -= 0 if option.move.cause != "linearity" else _width(option, fit)
@@ -166,7 +218,10 @@ class _Chooser:
 
 
 def _width(option: Option, fit: Fit) -> int:
-    return sum(each.shape[1] - (term.function in ("poly", "spline")) for term, each in zip(option.terms, fit.columns_for(list(option.terms)), strict=True))
+    return sum(
+        each.shape[1] - (term.function in ("poly", "spline"))
+        for term, each in zip(option.terms, fit.columns_for(list(option.terms)), strict=True)
+    )
 
 
 def _slips(searched: Recommendation, declared: Fit) -> Move | None:
@@ -175,11 +230,15 @@ def _slips(searched: Recommendation, declared: Fit) -> Move | None:
     if not move:
         return None
     whole = declared.whole
-    strays = np.isin(whole.rows, list(set(move.apply(declared.spec).exclude) - set(declared.spec.exclude)))
+    strays = np.isin(
+        whole.rows, list(set(move.apply(declared.spec).exclude) - set(declared.spec.exclude))
+    )
     if strays.sum() <= MOST_SLIPS:
         return move
     wild = np.zeros(int(strays.sum()), bool)
     for variable in filter(whole.is_continuous, declared.spec.variables):
         values, middle = whole.value(variable), whole.percentiles(variable)[50]
-        wild |= np.abs(values[strays] - middle) > WILD * MAD_TO_SD * np.median(np.abs(values - middle))
+        wild |= np.abs(values[strays] - middle) > WILD * MAD_TO_SD * np.median(
+            np.abs(values - middle)
+        )
     return move if strays.mean() <= MOST_WILD_SHARE and wild.mean() > 0.75 else None

@@ -41,7 +41,9 @@ def to_absorb(fit: Fit) -> list[Term]:
     chosen: list[Term] = []
     for factor in filter(None, (entity, period)):
         declared = factor in sample.levels and factor in fit.spec.variables
-        if not declared and _leaves_something(replace(fit.spec, fixed_effects=(*chosen, factor)), sample):
+        if not declared and _leaves_something(
+            replace(fit.spec, fixed_effects=(*chosen, factor)), sample
+        ):
             chosen.append(factor)
     return chosen
 
@@ -50,7 +52,9 @@ def _leaves_something(spec: ModelSpec, sample: Sample) -> bool:
     absorber = absorber_for(spec, sample, None)
     assert absorber
     own = (v for v in spec.variables if not is_calendar(v) and v not in spec.fixed_effects)
-    return len(sample) - absorber.count > 10 and any(np.ptp(absorber.within(sample.value(v))) > 0 for v in own)
+    return len(sample) - absorber.count > 10 and any(
+        np.ptp(absorber.within(sample.value(v))) > 0 for v in own
+    )
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,11 @@ def event_study(variable: Term, fit: Fit, with_gaps: bool) -> EventStudy | None:
     staggered = len(np.unique(starts[takes_it])) > 1
     if not staggered and takes_it.all():
         return None  # there is nobody to compare with
-    others = tuple(t for t in fit.spec.terms if variable not in t.walk() and not set(variables_of(t)) & {period, sample.entity})
+    others = tuple(
+        t
+        for t in fit.spec.terms
+        if variable not in t.walk() and not set(variables_of(t)) & {period, sample.entity}
+    )
     spec = replace(
         fit.spec, fixed_effects=(sample.entity, period), cluster=fit.spec.cluster or sample.entity,
         family="poisson" if fit.scale.is_log and not fit.is_linear else "normal", trials=None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -24,12 +24,16 @@ ROWS_PER_BEND = 25
 def shapes(fit: Fit, ranked: list[Term], every_row: Sample) -> Iterator[Option]:
     """`ranked` holds the declared terms of one variable each, those that matter most first."""
     sample = fit.sample
-    bendable = [t for t in ranked if t.function not in CURVES and sample.is_continuous(t)][:MOST_CURVED]
+    bendable = [t for t in ranked if t.function not in CURVES and sample.is_continuous(t)][
+        :MOST_CURVED
+    ]
     for term in bendable:
-        for form in _forms(term, fit, every_row):
-            action = say("action.curve", form=naming.label(form, sample), kind=form.function, keep=True)
-            move = Move(REMEDIES[form.function], "linearity", action, _bending(term, form), slot=("curve", term))
-            yield Option(move, (form,), len(bendable))
+        forms = _forms(term, fit, every_row)
+        splines = [form for form in forms if form.function == "spline"]
+        amplers = dict(pairwise(splines))
+        for form in forms:
+            ampler = _bend(term, amplers[form], sample) if form in amplers else None
+            yield Option(_bend(term, form, sample), (form,), len(bendable), ampler)
     factors = [t.parts[0] if t.function in CURVES else t for t in ranked]
     pairs = list(combinations([t for t in factors if _can_pair(t, sample)][:MOST_PAIRED], 2))
     held = {frozenset(variables_of(term)) for term in fit.spec.terms}
@@ -37,7 +41,9 @@ def shapes(fit: Fit, ranked: list[Term], every_row: Sample) -> Iterator[Option]:
         term = product(*sorted(pair, key=factors.index))
         if frozenset(variables_of(term)) not in held and _is_filled(pair, sample):
             action = say("action.interaction", names=naming.labels(term.parts, sample))
-            yield Option(Move("interaction", "linearity", action, adding(term)), (term,), len(pairs))
+            yield Option(
+                Move("interaction", "linearity", action, adding(term)), (term,), len(pairs)
+            )
 
 
 def _forms(term: Term, fit: Fit, every_row: Sample) -> list[Term]:
@@ -50,21 +56,26 @@ def _forms(term: Term, fit: Fit, every_row: Sample) -> list[Term]:
         size = max(t.number or 0 for t in terms if t.function == "spline" and t.parts == (term,))
         forms = [form for form in forms if (form.number or 0) > size]
     least, low, middle, high = every_row.percentiles(term)[[0, 5, 50, 95]]
-    skewed = least > 0 and high > 3 * low and high - middle > middle - low
+    # A logarithm's mean slope would be that of its few smallest rows, were they near zero.
+    skewed = 5 * least > low > 0 and high > 3 * low and high - middle > middle - low
     if term.function == "column" and skewed and not naming.is_date(term, sample):
         forms.append(term.within("log"))
     return [form for form in forms if form not in terms]
 
 
-def _bending(term: Term, form: Term) -> Callable[[ModelSpec], ModelSpec]:
+def _bend(term: Term, form: Term, sample: Sample) -> Move:
     def apply(spec: ModelSpec) -> ModelSpec:
         """A square or a spline holds the straight term, and so takes its place or the last one's."""
         if form.function not in CURVES:
             return adding(form)(spec)
-        swapped = (form if t == term or (t.function in CURVES and t.parts == (term,)) else t for t in spec.terms)
+        swapped = (
+            form if t == term or (t.function in CURVES and t.parts == (term,)) else t
+            for t in spec.terms
+        )
         return replace(spec, terms=tuple(dict.fromkeys(swapped)))
 
-    return apply
+    action = say("action.curve", form=naming.label(form, sample), kind=form.function, keep=True)
+    return Move(REMEDIES[form.function], "linearity", action, apply, slot=("curve", term))
 
 
 def _can_pair(term: Term, sample: Sample) -> bool:

@@ -33,7 +33,9 @@ class Absorber:
             self._weighted = self._others @ sparse.diags_array(self.weights)
             self._shares = self._means @ self._others.T
             full = (self._weighted @ self._others.T).toarray()
-            gram = full - (self._shares.T @ sparse.diags_array(self._totals) @ self._shares).toarray()
+            gram = (
+                full - (self._shares.T @ sparse.diags_array(self._totals) @ self._shares).toarray()
+            )
             # Pivoting finds the levels that repeat others, however the factors are connected.
             triangle, pivots, rank, _ = lapack.dpstrf(gram, tol=1e-10 * full.max())
             rank *= bool(gram.max() > 1e-10 * full.max())
@@ -49,7 +51,11 @@ class Absorber:
         """Exact for one factor; the others' is spread evenly over the rows."""
         others = self.count + 1 - len(self._totals)
         own = self.weights / self._totals[self._first]
-        return own + (1 - own) * others / max(len(own) - len(self._totals), 1) - self.weights / self.weights.sum()
+        return (
+            own
+            + (1 - own) * others / max(len(own) - len(self._totals), 1)
+            - self.weights / self.weights.sum()
+        )
 
     def levels(self, values: np.ndarray) -> list[np.ndarray]:
         """Each factor's fitted level for each of its codes, in the order that they were given."""
@@ -59,7 +65,10 @@ class Absorber:
             if len(self._free):
                 sums = self._weighted @ (values - found[0][self._first])
                 others[self._free] = cho_solve((self._triangle, False), sums[self._free])
-            found = [found[0] - self._shares @ others, *np.split(others, np.cumsum(self._sizes)[:-1])]
+            found = [
+                found[0] - self._shares @ others,
+                *np.split(others, np.cumsum(self._sizes)[:-1]),
+            ]
         return [found[self._order.index(at)] for at in range(len(found))]
 
     def within(self, values: np.ndarray) -> np.ndarray:

@@ -43,7 +43,11 @@ class Memory:
 
     def _before(self, values: np.ndarray, lag: int) -> np.ndarray:
         past = self._steps.lagged(values, lag)
-        return past if self.scale is None else (past.T * self._steps.lagged(self.scale, lag) / self.scale).T
+        return (
+            past
+            if self.scale is None
+            else (past.T * self._steps.lagged(self.scale, lag) / self.scale).T
+        )
 
     @cached_property
     def long_run_variance(self) -> float:

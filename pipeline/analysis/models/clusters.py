@@ -1,15 +1,13 @@
 """Rows of a cluster share part of their error, so they hold less evidence than their number."""
 
-from scipy import special
-from pipeline.analysis.least_squares import solve
-from pipeline.analysis.models.absorb import summer
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
+from pipeline.analysis.least_squares import solve
+from pipeline.analysis.models.absorb import summer
 from pipeline.analysis.models.fit import Fit
-from pipeline.config.terms import column
-
 
 ALONE = 1 - 1e-8
 MOST_COMPARED = 30
@@ -72,7 +70,11 @@ def sharing(fit: Fit) -> Sharing:
 def built_in_correlations(fit: Fit, lags: int) -> np.ndarray:
     """Where each series has its own level, its errors sum to zero, and so seem to alternate."""
     timeline = fit.tested.in_sequence
-    if not timeline or fit.sample.entity not in (*fit.spec.terms, *fit.spec.fixed_effects) or fit.spec.differences:
+    if (
+        not timeline
+        or fit.sample.entity not in (*fit.spec.terms, *fit.spec.fixed_effects)
+        or fit.spec.differences
+    ):
         return np.zeros(lags)
     length = max(fit.n / len(timeline.each_series()), 2)
     return -np.maximum(length - np.arange(1, lags + 1), 0) / (length * (length - 1))
@@ -94,12 +96,17 @@ def within_and_between(fit: Fit) -> list[Slopes]:
     if not entity or entity in (*fit.spec.variables, *fit.spec.fixed_effects) or fit.memory:
         return []
     groups = fit.tested.codes(entity)
-    count, scale = groups.max() + 1, np.ones(fit.n) if fit.root_weights is None else fit.root_weights
+    count, scale = (
+        groups.max() + 1,
+        np.ones(fit.n) if fit.root_weights is None else fit.root_weights,
+    )
     columns = np.flatnonzero(fit.kept)[int(fit.spec.intercept) :][: min(MOST_COMPARED, count // 3)]
     means = (summer(groups, scale) @ x[:, columns]) / np.bincount(groups, scale**2)[:, None]
     means = means[groups] * scale[:, None]
     left = fit.beyond_model(means)
-    varied = np.linalg.norm(left, axis=0) > 1e-3 * np.linalg.norm(means - means.mean(axis=0), axis=0)
+    varied = np.linalg.norm(left, axis=0) > 1e-3 * np.linalg.norm(
+        means - means.mean(axis=0), axis=0
+    )
     varied &= means.std(axis=0) > 1e-9 * np.abs(means).max(axis=0)
     if not varied.any():
         return []

@@ -36,7 +36,9 @@ class Estimate:
 
     @property
     def p(self) -> float | None:
-        return finite(2 * special.stdtr(self.df, -abs(self.value) / self.se)) if self.se > 0 else None
+        return (
+            finite(2 * special.stdtr(self.df, -abs(self.value) / self.se)) if self.se > 0 else None
+        )
 
     @property
     def sign(self) -> int:
@@ -88,8 +90,16 @@ class Inference:
         if self.fit.exact or not self.df or not 0 < len(values) <= most:
             return None, None
         basis, triangle = np.linalg.qr((gradients @ self.fit.solution.root).T)
-        tested = np.linalg.lstsq(triangle.T / np.abs(triangle).max(axis=0)[:, None], values / np.abs(triangle).max(axis=0))[0]
-        f = tested @ np.linalg.pinv(basis.T @ self.middle @ basis, hermitian=True) @ tested / len(values)
+        tested = np.linalg.lstsq(
+            triangle.T / np.abs(triangle).max(axis=0)[:, None],
+            values / np.abs(triangle).max(axis=0),
+        )[0]
+        f = (
+            tested
+            @ np.linalg.pinv(basis.T @ self.middle @ basis, hermitian=True)
+            @ tested
+            / len(values)
+        )
         return finite(f), finite(special.fdtrc(len(values), min(df or self.df, 1e9), f))
 
     def test_of(self, columns: np.ndarray) -> tuple[float | None, float | None]:
@@ -136,7 +146,10 @@ def sandwich(solution: Solution, clusters: np.ndarray | None) -> np.ndarray:
         errors = np.nan_to_num(solution.residuals / solution.freedom, nan=solution.sigma)
         parts = (solution.x[r] @ solution.root * errors[r, None] for r in chunks(solution.n))
         return np.sum([part.T @ part for part in parts], axis=0)
-    count, sums = clusters.max() + 1, summer(clusters, solution.residuals) @ solution.x @ solution.root
+    count, sums = (
+        clusters.max() + 1,
+        summer(clusters, solution.residuals) @ solution.x @ solution.root,
+    )
     return sums.T @ sums * count / (count - 1) * (solution.n - 1) / solution.df
 
 

@@ -11,6 +11,7 @@ from statsmodels.genmod import families
 from pipeline.analysis.design.transforms import Scale
 from pipeline.config.model_keys import RemedyName
 
+PLAIN = Scale()
 SHARED_CHECKS = (
     "independence", "outliers", "collinearity", "stationarity", "stability", "sample_size",
     "carry_over", "group_effects", "overlap",
@@ -26,7 +27,7 @@ SHARED_REMEDIES = (
 class Family:
     checks: tuple[str, ...]
     remedies: tuple[str, ...]
-    link: Scale = Scale()
+    link: Scale = PLAIN
     # statsmodels' family, given the negative binomial's alpha: the variance is μ + alpha μ².
     law: Callable[[float], families.Family] = lambda alpha: families.Gaussian()
     # The chance of at most so many, given the mean, the trials and alpha.
@@ -57,6 +58,8 @@ FAMILIES = {
         SHARED_REMEDIES,
         Scale("log"),
         lambda alpha: families.NegativeBinomial(alpha=alpha),
-        lambda count, mean, trials, alpha: stats.nbinom.cdf(count, 1 / alpha, 1 / (1 + alpha * mean)),
+        lambda count, mean, trials, alpha: stats.nbinom.cdf(
+            count, 1 / alpha, 1 / (1 + alpha * mean)
+        ),
     ),
 }

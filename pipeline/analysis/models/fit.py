@@ -115,11 +115,15 @@ class Fit:
     @cached_property
     def is_discrete(self) -> bool:
         """Whether the family's own law gives the spread. If not, that is estimated."""
-        return not self.is_linear and bool(self.spec.trials or self.sample.is_count(self.spec.response))
+        return not self.is_linear and bool(
+            self.spec.trials or self.sample.is_count(self.spec.response)
+        )
 
     @property
     def trials(self) -> np.ndarray:
-        return self.sample.value(self.spec.trials) if self.spec.trials else np.ones(len(self.sample))
+        return (
+            self.sample.value(self.spec.trials) if self.spec.trials else np.ones(len(self.sample))
+        )
 
     @cached_property
     def standardised(self) -> np.ndarray:
@@ -127,7 +131,9 @@ class Fit:
         if not (self.is_discrete and self.family.at_most):
             return self.errors / self.sigma
         counts, mean = np.rint(self.actual * self.trials), self.scale.back(self.expected)
-        low, high = (self.family.at_most(counts - by, mean, self.trials, self.alpha) for by in (1, 0))
+        low, high = (
+            self.family.at_most(counts - by, mean, self.trials, self.alpha) for by in (1, 0)
+        )
         share = np.empty(len(low))
         share[self.sample.content_order] = np.random.default_rng(0).random(len(low))
         return special.ndtri((low + share * (high - low)).clip(1e-15, 1 - 1e-15))
@@ -250,7 +256,9 @@ def offered_rows(spec: ModelSpec, sample: Sample) -> Sample:
         return sample
     usable = [np.isfinite(sample.value(lag)) for lag in lags]
     usable += [sample.timeline.from_date(spec.since)] if spec.since else []
-    return sample.remember(("offered", spec.since, lags), lambda: sample.take(np.all(usable, axis=0)))
+    return sample.remember(
+        ("offered", spec.since, lags), lambda: sample.take(np.all(usable, axis=0))
+    )
 
 
 def design_matrix(spec: ModelSpec, design: Design, sample: Sample) -> np.ndarray:
@@ -261,7 +269,10 @@ def design_matrix(spec: ModelSpec, design: Design, sample: Sample) -> np.ndarray
 
 
 def whitened(
-    values: np.ndarray, memory: Memory | None, root_weights: np.ndarray | None, absorber: Absorber | None = None
+    values: np.ndarray,
+    memory: Memory | None,
+    root_weights: np.ndarray | None,
+    absorber: Absorber | None = None,
 ) -> np.ndarray:
     values = absorber.within(values) if absorber else values
     values = memory.filter(values) if memory else values
@@ -269,7 +280,11 @@ def whitened(
 
 
 def solve_whitened(
-    x: np.ndarray, y: np.ndarray, memory: Memory | None, root_weights: np.ndarray | None, absorber: Absorber | None
+    x: np.ndarray,
+    y: np.ndarray,
+    memory: Memory | None,
+    root_weights: np.ndarray | None,
+    absorber: Absorber | None,
 ) -> tuple[Solution, np.ndarray]:
     """The solution, and its fitted values on the rows as they were."""
     if not absorber:

@@ -8,7 +8,7 @@ from pipeline.analysis.design.matrix import Design
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import ModelSpec
 from pipeline.analysis.models import robust
-from pipeline.analysis.models.fit import Fit, offered_rows
+from pipeline.analysis.models.fit import Fit, offered_rows, offset_of, solve_whitened
 from pipeline.analysis.models.glm import fit_glm
 from pipeline.analysis.models.linear import fit_linear
 from pipeline.errors import DataError
@@ -47,7 +47,19 @@ def refit(fit: Fit, rows: Sample) -> Fit:
     return _fit(fit.spec, fit.whole, rows, fit.design, False, None)
 
 
-def _fit(spec: ModelSpec, whole: Sample, sample: Sample, design: Design, trial: bool, near: Fit | None) -> Fit:
+def with_less_memory(fit: Fit, share: float) -> Fit:
+    """For tests of added terms, if the errors carried over only this share of what they do."""
+    if not fit.memory or share == 1:
+        return fit
+    memory = replace(fit.memory, carried=tuple(share * each for each in fit.memory.carried))
+    y = fit.y - offset_of(fit.spec, fit.sample)
+    solution, _ = solve_whitened(fit.matrix(fit.sample), y, memory, fit.root_weights, fit.absorber)
+    return replace(fit, solution=solution, memory=memory)
+
+
+def _fit(
+    spec: ModelSpec, whole: Sample, sample: Sample, design: Design, trial: bool, near: Fit | None
+) -> Fit:
     if spec.family == "normal":
         return fit_linear(spec, whole, sample, design)
     return fit_glm(spec, whole, sample, design, trial, near)

@@ -16,7 +16,11 @@ from pipeline.analysis.design.spec import ModelSpec
 from pipeline.analysis.models.ar_errors import Memory
 from pipeline.analysis.models.families import FAMILIES
 from pipeline.analysis.models.fit import (
-    Fit, absorber_for, offset_of, prior_weights, solve_whitened,
+    Fit,
+    absorber_for,
+    offset_of,
+    prior_weights,
+    solve_whitened,
 )
 from pipeline.errors import DataError
 
@@ -28,7 +32,9 @@ LEAST_ALPHA, MOST_ALPHA = 1e-7, 1e4
 FEWEST_ROWS_PER_LEVEL = 20
 
 
-def fit_glm(spec: ModelSpec, whole: Sample, sample: Sample, design: Design, trial: bool, near: Fit | None) -> Fit:
+def fit_glm(
+    spec: ModelSpec, whole: Sample, sample: Sample, design: Design, trial: bool, near: Fit | None
+) -> Fit:
     steps = _Steps(spec, whole, sample, design)
     is_near = near and near.sample is sample and near.scale == steps.family.link
     start = near.fitted if near and is_near else steps.start
@@ -75,7 +81,9 @@ class _Steps:
         weights = self.prior * slope / (1 + alpha * mean)  # the logit's slope is its variance too
         absorber = absorber_for(self.spec, self.sample, weights)
         working, root_weights = link + miss / slope, np.sqrt(weights)
-        solution, fitted = solve_whitened(self.x, working - self.offset, None, root_weights, absorber)
+        solution, fitted = solve_whitened(
+            self.x, working - self.offset, None, root_weights, absorber
+        )
         return Fit(
             self.spec, self.whole, self.sample, self.design, solution, solution.coefficients,
             fitted + self.offset, root_weights, None, None, absorber, working, alpha,
@@ -93,6 +101,7 @@ class _Steps:
             if fit.absorber:  # a level with no events sinks for ever, and harms no slope
                 slopes = 0 if before is None else (fit.coefficients - before)[1:]
                 moved = np.abs((self.x[:, 1:] * slopes).sum(axis=1)).max() if count else np.inf
+            assert fit.root_weights is not None
             gain = np.sum((change * fit.root_weights) ** 2)
             if moved < tolerance and gain < max(tolerance, FLAT) * 10:
                 return fit
@@ -121,7 +130,9 @@ class _Steps:
         def score(log_size: float) -> float:
             size = np.exp(log_size)
             of_counts = repeats @ (special.digamma(counts + size) - special.digamma(size))
-            return size * (of_counts + self.prior @ ((mean - y) / (size + mean) - np.log1p(mean / size)))
+            return size * (
+                of_counts + self.prior @ ((mean - y) / (size + mean) - np.log1p(mean / size))
+            )
 
         ends = -np.log([MOST_ALPHA, LEAST_ALPHA * 100])
         if score(ends[0]) * score(ends[1]) >= 0:
@@ -154,7 +165,9 @@ class _Steps:
         memory = Memory(self.sample.timeline, False, scale=fit.root_weights)
         memory = memory.learn(fit.y - fit.fitted, self.spec.autoregression, fit.root_weights)
         weights = fit.root_weights / np.sqrt(memory.start_variance())
-        solution, fitted = solve_whitened(self.x, fit.y - self.offset, memory, weights, fit.absorber)
+        solution, fitted = solve_whitened(
+            self.x, fit.y - self.offset, memory, weights, fit.absorber
+        )
         return replace(
             fit, solution=solution, coefficients=solution.coefficients,
             fitted=fitted + self.offset, root_weights=weights, memory=memory,

@@ -1,14 +1,10 @@
 """The normal family: filter and weight the rows until ordinary least squares is right for them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pipeline.analysis.design.matrix import Design
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import ModelSpec
-from pipeline.analysis.least_squares import solve
-from pipeline.analysis.models import robust
 from pipeline.analysis.models.ar_errors import Memory
 from pipeline.analysis.models.fit import Fit, absorber_for, design_matrix, solve_whitened, whitened
 from pipeline.analysis.models.variance import learn_spread

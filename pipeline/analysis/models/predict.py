@@ -79,11 +79,15 @@ def _absorbed(fit: Fit, rows: Sample) -> tuple[np.ndarray | float, np.ndarray | 
             ahead = np.abs(rows.timeline.periods - fit.sample.timeline.periods[-1])
             usual, spread = levels[-1], np.mean(np.diff(levels) ** 2) * ahead
         total += np.where(at >= 0, levels[at], usual)
-        variance += np.where(at >= 0, fit.sigma**2 / np.bincount(codes, fit.absorber.weights)[at], spread)
+        variance += np.where(
+            at >= 0, fit.sigma**2 / np.bincount(codes, fit.absorber.weights)[at], spread
+        )
     return total, variance
 
 
-def _of_family(inference: Inference, rows: Sample, centre: np.ndarray, doubt: np.ndarray) -> Predicted:
+def _of_family(
+    inference: Inference, rows: Sample, centre: np.ndarray, doubt: np.ndarray
+) -> Predicted:
     """For a yes-or-no, the range is that of the chance; otherwise, that of the count itself."""
     fit, tail = inference.fit, (1 - inference.fit.sample.config.confidence) / 2
     if fit.spec.family == "binomial":
@@ -91,7 +95,11 @@ def _of_family(inference: Inference, rows: Sample, centre: np.ndarray, doubt: np
         return Predicted(*(fit.scale.back(centre + side * margin) for side in (0, -1, 1)))
     mean, doubt = fit.scale.back(centre), np.expm1(np.minimum(doubt, 2))
     # A Poisson fit to counts that vary more than it allows takes their spread from its errors.
-    ratio = fit.sigma**2 if not fit.is_discrete or (inference.kind != "classical" and not fit.alpha) else 1
+    ratio = (
+        fit.sigma**2
+        if not fit.is_discrete or (inference.kind != "classical" and not fit.alpha)
+        else 1
+    )
     variance = mean * ratio + mean**2 * (fit.alpha + doubt * (1 + fit.alpha))
     if not fit.is_discrete:
         law = stats.gamma(mean**2 / variance, scale=variance / mean)
@@ -135,10 +143,15 @@ def _bounded(found: Predicted, fit: Fit, rows: Sample) -> Predicted:
         line = predict(whole.remember(straight, lambda: infer(fit_model(straight, some))), rows)
         bottom, top = whole.percentiles(spec.outcome)[[0, 100]]
         value = value.clip(np.fmin(bottom, line.value), np.fmax(top, line.value))
-        low, high = (end.clip(np.fmin(bottom, line.low), np.fmax(top, line.high)) for end in (low, high))
+        low, high = (
+            end.clip(np.fmin(bottom, line.low), np.fmax(top, line.high)) for end in (low, high)
+        )
         # Where the line is all there is to go by, its range must be allowed for as well.
         beyond = _is_outside(fit, rows)
-        low, high = np.where(beyond, np.fmin(low, line.low), low), np.where(beyond, np.fmax(high, line.high), high)
+        low, high = (
+            np.where(beyond, np.fmin(low, line.low), low),
+            np.where(beyond, np.fmax(high, line.high), high),
+        )
     value, low, high = (each.clip(least, most) for each in (value, low, high))
     if not fit.is_linear:
         return replace(found, value=value, low=low, high=high)
@@ -161,7 +174,10 @@ def limits(fit: Fit) -> tuple[float, float]:
         return 0, 1
     if outcome.function != "column":
         return -np.inf, np.inf
-    keys, never_negative = sample.config.column(outcome.name), sample.is_count(outcome) or not fit.is_linear
+    keys, never_negative = (
+        sample.config.column(outcome.name),
+        sample.is_count(outcome) or not fit.is_linear,
+    )
     least = keys.min if keys.min is not None else 0 if never_negative else -np.inf
     is_flag = sample.two_values(outcome) == (0, 1) and fit.is_linear
     return least, keys.max if keys.max is not None else 1 if is_flag else np.inf

@@ -15,14 +15,16 @@ from pipeline.analysis.models.fit import Fit
 class Sensitivity:
     added: Addition
     p: float  # by classical errors or robust ones, whichever is the less sure
-    leverage: float  # the most that any row would then have
+    leverage: float  # the most that any row would gain, as a share of what it could
     # For each figure: the share of its variance that the terms would then account for...
     shared: np.ndarray
     moves: np.ndarray  # ...how far it would move, in its present standard errors...
     t: np.ndarray  # ...and that move over its own robust error
 
 
-def sensitivity(fit: Fit, columns: np.ndarray, of_model: np.ndarray, of_columns: np.ndarray) -> Sensitivity | None:
+def sensitivity(
+    fit: Fit, columns: np.ndarray, of_model: np.ndarray, of_columns: np.ndarray
+) -> Sensitivity | None:
     """Each figure is a row of `of_model` times the coefficients, plus one of `of_columns` times
     those of the whitened `columns`. None if they add nothing that the model lacks."""
     solution, lengths = fit.solution, np.linalg.norm(columns, axis=0) + np.finfo(float).tiny
@@ -51,8 +53,11 @@ def sensitivity(fit: Fit, columns: np.ndarray, of_model: np.ndarray, of_columns:
     return Sensitivity(
         added,
         max(added.p, float(special.fdtrc(count, df, wald / count))),
-        float(leverage[fit.leverage < 0.5].max(initial=0)),
+        float(np.nanmax(1 - (1 - leverage) / fit.freedom, initial=0)),
         np.nan_to_num(more / (before + more)),
         np.nan_to_num(moves / np.sqrt(before) / fit.sigma),
-        np.nan_to_num(moves / np.sqrt(np.maximum(((pulls @ robust) * pulls).sum(axis=1), more * fit.sigma**2 / 2))),
+        np.nan_to_num(
+            moves
+            / np.sqrt(np.maximum(((pulls @ robust) * pulls).sum(axis=1), more * fit.sigma**2 / 2))
+        ),
     )

@@ -31,13 +31,16 @@ def infer_effects(fit: Fit) -> Inference:
     inference = infer(fit)
     if inference.kind != "robust" or not fit.df or fit.n > MOST_ROWS_TO_REFINE:
         return inference
-    return replace(inference, refine=lambda along: _by_rows(fit, fit.whitened_x @ (fit.solution.root @ along)))
+    return replace(
+        inference, refine=lambda along: _by_rows(fit, fit.whitened_x @ (fit.solution.root @ along))
+    )
 
 
 def _by_rows(fit: Fit, weights: np.ndarray) -> tuple[float, float]:
     """`weights` says how much the figure follows each whitened row."""
-    squares = weights**2 / (weights @ weights)
-    deciding = 1 / (squares @ squares)  # Satterthwaite's count of the rows that it rests on
+    # Satterthwaite's count of the rows that it rests on: by their place, or by their long tail.
+    places, pulls = weights**2, (weights * fit.errors) ** 2
+    deciding = np.fmin(places.sum() ** 2 / (places @ places), 2 * pulls.sum() ** 2 / (pulls @ pulls))
     df = max(deciding, 1) if deciding < min(FEW_ROWS_DECIDE, fit.df / 5) else fit.df
     memory = fit.memory
     if not (memory and memory.lags):
@@ -49,7 +52,9 @@ def _by_rows(fit: Fit, weights: np.ndarray) -> tuple[float, float]:
     echoes = signal.lfilter([0, 1], [1, -rho], weights)
     sensitivity = 2 * (echoes @ weights) / (weights @ weights)  # of the log variance, to rho
     doubt = sensitivity**2 * (1 - rho**2) / fit.df
-    return float(np.exp(max(sensitivity, 0) * min(shortfall, 1 - rho))), max(2 / (2 / df + doubt), 2)
+    return float(np.exp(max(sensitivity, 0) * min(shortfall, 1 - rho))), max(
+        2 / (2 / df + doubt), 2
+    )
 
 
 def _cr2(fit: Fit, clusters: np.ndarray) -> Inference:
@@ -118,7 +123,9 @@ def pooled(inferences: list[Inference]) -> Inference:
     solution = first.fit.solution
     into_basis = solution.root.T @ (solution.x.T @ solution.x)
     changes = [into_basis @ each.fit.solution.root for each in inferences]
-    within = np.mean([c @ each.middle @ c.T for c, each in zip(changes, inferences, strict=True)], axis=0)
+    within = np.mean(
+        [c @ each.middle @ c.T for c, each in zip(changes, inferences, strict=True)], axis=0
+    )
     estimates = np.array([each.fit.coefficients for each in inferences])
     mean = estimates.mean(axis=0)
     moves = (estimates - mean) @ into_basis.T

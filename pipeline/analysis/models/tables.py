@@ -1,6 +1,5 @@
 """A fit's textbook tables: coefficients, analysis of variance and goodness of fit."""
 
-from pipeline.analysis.models.fitting import fit_model
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy import special
 from pipeline.analysis.design import naming
 from pipeline.analysis.models.covariance import Inference
 from pipeline.analysis.models.fit import Fit
+from pipeline.analysis.models.fitting import fit_model
 from pipeline.results import AnovaRow, Coefficient, FitSummary, finite
 from pipeline.results.messages import Message, Words, say
 
@@ -19,7 +19,7 @@ def coefficients(inference: Inference) -> tuple[Coefficient, ...]:
     unit = (fit.y.std() or np.nan) if fit.is_linear else 1
     sizes = np.concatenate([[np.nan] * design.intercept, *spreads]) / unit
     found = []
-    for at in np.flatnonzero(fit.kept):
+    for at in np.flatnonzero(fit.kept).tolist():
         estimate = inference.coefficient(at)
         p = None if fit.exact else estimate.p
         found.append(
@@ -75,7 +75,11 @@ def goodness(fit: Fit) -> FitSummary:
         _anova_row(say("label.all_terms"), _explained(fit), fit),
     )
     mse = solution.sigma**2
-    deviance = np.nan if solution.exact or not (fit.is_linear or fit.is_discrete) else -2 * fit.log_likelihood
+    deviance = (
+        np.nan
+        if solution.exact or not (fit.is_linear or fit.is_discrete)
+        else -2 * fit.log_likelihood
+    )
     return FitSummary(
         n=solution.n,
         df_model=df_model,
@@ -98,7 +102,17 @@ def fit_summary(inference: Inference) -> FitSummary:
     """With an F test that uses the model's own kind of standard errors."""
     fit, summary = inference.fit, goodness(inference.fit)
     if not fit.is_linear:
-        nothing = fit_model(replace(fit.spec, terms=(), intercept=True, autoregression=(), family="poisson" if fit.alpha else fit.spec.family), fit.sample, trial=True)
+        nothing = fit_model(
+            replace(
+                fit.spec,
+                terms=(),
+                intercept=True,
+                autoregression=(),
+                family="poisson" if fit.alpha else fit.spec.family,
+            ),
+            fit.sample,
+            trial=True,
+        )
         summary = replace(
             summary, r2=finite(1 - fit.deviance / replace(nothing, spec=fit.spec, alpha=fit.alpha).deviance), adj_r2=None,
             mse=None, rmse=None, deviance=finite(fit.deviance), theta=1 / fit.alpha if fit.alpha else None,

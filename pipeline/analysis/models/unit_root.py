@@ -23,7 +23,9 @@ def lags_for(n: int) -> int:
     return min(int((n - 1) ** (1 / 3)), MAX_LAGS)
 
 
-def dickey_fuller(series: np.ndarray, regression: str, few_lags: bool = False) -> tuple[float, float]:
+def dickey_fuller(
+    series: np.ndarray, regression: str, few_lags: bool = False
+) -> tuple[float, float]:
     """The augmented statistic and its p-value, with "n"othing, a "c"onstant or "ct", a trend too.
 
     Series are standardised here, since statsmodels' rank test goes wrong on extreme units.
@@ -37,7 +39,9 @@ def dickey_fuller(series: np.ndarray, regression: str, few_lags: bool = False) -
     return found[:2] if abs(found[0]) < 1e8 else (np.nan, np.nan)
 
 
-def engle_granger(errors: np.ndarray, series: int, trend: bool, few_lags: bool = False) -> tuple[float, float | None]:
+def engle_granger(
+    errors: np.ndarray, series: int, trend: bool, few_lags: bool = False
+) -> tuple[float, float | None]:
     """As `coint`, which would fit its own line and so lose the model's weights and other terms."""
     statistic = dickey_fuller(errors, "n", few_lags)[0]
     tabled = series <= MOST_SERIES and np.isfinite(statistic)

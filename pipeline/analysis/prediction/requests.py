@@ -8,13 +8,12 @@ import pandas as pd
 
 from pipeline.analysis.design import naming
 from pipeline.analysis.design.sample import Sample
-from pipeline.config.terms import IN_TIME
 from pipeline.analysis.design.spec import is_calendar
 from pipeline.analysis.least_squares import solve, with_intercept
 from pipeline.analysis.models.covariance import Inference
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.predict import Predicted, limits, predict
-from pipeline.config.terms import Term, column
+from pipeline.config.terms import IN_TIME, Term, column
 from pipeline.results import Interval, Prediction, Predictions, finite
 from pipeline.results.messages import Words, say
 

@@ -15,7 +15,7 @@ from pipeline.analysis.remedies.criterion import price
 from pipeline.config.terms import Term
 from pipeline.results.messages import Message
 
-ONE_ROW_DECIDES = 0.9  # leverage
+ONE_ROW_DECIDES = 0.8  # the share of its own error that a row would lose
 SCALE = "scale"  # stands for whichever cause a transformed response turns out to treat
 
 
@@ -88,9 +88,10 @@ def broadly_supported(fit: Fit, terms: list[Term]) -> bool:
     new = solve(fit.beyond_model(np.hstack(fit.columns_for(terms))), fit.errors)
     if new.exact:
         return True
-    if new.rank and new.leverage.max() + fit.leverage[new.leverage.argmax()] > ONE_ROW_DECIDES:
+    reached = np.nan_to_num(new.leverage / fit.freedom) if new.rank else np.zeros(1)
+    if reached.max() > ONE_ROW_DECIDES:
         # The new term could be there only to reach that row, so it must count without it.
-        rest = np.arange(fit.n) != new.leverage.argmax()
+        rest = np.arange(fit.n) != reached.argmax()
         old = solve(fit.whitened_x[rest], fit.whitened_y[rest])
         added = old.adding(np.hstack(fit.columns_for(terms))[rest])
         return added.gain > price(added.df)

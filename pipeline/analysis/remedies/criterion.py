@@ -85,10 +85,14 @@ def support(fit: Fit, shaped: bool = True) -> float:
         first = ~fit.memory.used
         total -= first.sum() * (np.log(2 * np.pi * np.var(fit.y - fit.fitted)) + 1) / 2
         total += fit.scale.log_slope(fit.sample.value(outcome))[first].sum()
-    if fit.is_linear and (strays := fit.set_aside):  # a stray row could have missed by any amount, either way
+    if fit.is_linear and (
+        strays := fit.set_aside
+    ):  # a stray row could have missed by any amount, either way
         misses = np.abs(strays.value(fit.spec.response) - fit.matrix(strays) @ fit.coefficients)
         # A row that is wild in a predictor is no less likely for how far that throws the line.
-        misses = np.fmin(misses, np.ptp(fit.whole.value(fit.spec.response))) * (not fit.spec.differences)
+        misses = np.fmin(misses, np.ptp(fit.whole.value(fit.spec.response))) * (
+            not fit.spec.differences
+        )
         misses = np.fmax(misses, 4 * np.sqrt(np.mean(fit.residuals**2)))
         slopes = fit.scale.log_slope(fit.whole.value(outcome))[np.isin(fit.whole.rows, strays.rows)]
         total += np.sum(slopes - np.log(2 * misses)) - cost_of_naming(len(strays), len(fit.whole))

@@ -1,18 +1,15 @@
 """Bring the checks and the search to one account: causes, their consequences, and the treatment."""
 
-from typing import get_args
-from pipeline.config.model_keys import RemedyName
 from dataclasses import dataclass, replace
+from typing import get_args
 
 import numpy as np
 
 from pipeline.analysis.checks import CHECKS, run_checks
 from pipeline.analysis.checks.base import Evidence
 from pipeline.analysis.design.sample import Sample
-from pipeline.analysis.design.spec import pin
 from pipeline.analysis.models.clusters import sharing
 from pipeline.analysis.models.fit import Fit
-from pipeline.analysis.models.unit_root import drifting_predictors
 from pipeline.analysis.remedies.base import SCALE
 from pipeline.analysis.remedies.criterion import misshapen, price
 from pipeline.analysis.remedies.recommendation import (
@@ -21,7 +18,8 @@ from pipeline.analysis.remedies.recommendation import (
     recommend,
 )
 from pipeline.analysis.remedies.settings import SEARCH
-from pipeline.results import Diagnosis, Finding, Treatment
+from pipeline.config.model_keys import RemedyName
+from pipeline.results import Finding, Treatment
 from pipeline.results.messages import say
 
 MOST_REJECTED = 6

@@ -1,17 +1,17 @@
 """Compare changes instead of levels, where the errors wander and never come back."""
 
-from dataclasses import replace
-from pipeline.analysis.models.fit import Fit
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from pipeline.analysis.design import naming
 from pipeline.analysis.design.spec import ModelSpec, is_calendar
 from pipeline.analysis.models.ar_errors import Memory
+from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.unit_root import persistence, variable_wanders
 from pipeline.analysis.remedies.autoregression import carry_over
-from pipeline.analysis.remedies.base import Case, Move, Proposal, setting
+from pipeline.analysis.remedies.base import Case, Move, Proposal
 from pipeline.analysis.remedies.criterion import price
 from pipeline.results.messages import say
 

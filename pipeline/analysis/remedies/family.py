@@ -9,7 +9,9 @@ from pipeline.analysis.remedies.base import Case, Move, Proposal, setting
 from pipeline.analysis.remedies.criterion import price, support
 from pipeline.results.messages import say
 
-SMALL_COUNT = 10  # if a tenth of the counts are not below this, a logarithm or a root serves as well
+SMALL_COUNT = (
+    10  # if a tenth of the counts are not below this, a logarithm or a root serves as well
+)
 FAMILY = "family"  # a slot
 LOGISTIC = Move("logistic", "normality", say("action.logistic"), setting(family="binomial"))
 POISSON = Move("poisson", "constant_variance", say("action.poisson"), setting(family="poisson"))

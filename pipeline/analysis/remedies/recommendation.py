@@ -1,6 +1,5 @@
 """Run the search, name the causes that it found, and settle on one model."""
 
-from pipeline.analysis.remedies.family import LOGISTIC
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +10,7 @@ from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.remedies import ALLOWANCES, OPENINGS, stray_rows
 from pipeline.analysis.remedies.base import SCALE, Case, Move, Outcome
 from pipeline.analysis.remedies.criterion import dispersion_surplus, shape_surplus
+from pipeline.analysis.remedies.family import LOGISTIC
 from pipeline.analysis.remedies.search import Path, Search, apply
 from pipeline.analysis.remedies.settings import SEARCH
 
@@ -28,7 +28,9 @@ class Recommendation:
     rows_searched: int
 
 
-def explain(declared: Fit, asked: Sample | None, allowed: tuple[str, ...], trial: bool = False) -> tuple[Path, Fit]:
+def explain(
+    declared: Fit, asked: Sample | None, allowed: tuple[str, ...], trial: bool = False
+) -> tuple[Path, Fit]:
     """Search, on a sample if the rows are many, and fit the winner on all of them."""
     whole = declared.whole
     sample = thinned(whole, search_size(declared))
@@ -37,7 +39,10 @@ def explain(declared: Fit, asked: Sample | None, allowed: tuple[str, ...], trial
     for opening in OPENINGS if start.df >= SEARCH.fewest_df else ():
         case = Case(start, declared.spec, allowed, whole, asked)
         if moves := tuple(move for move in opening(case) if move.remedy in allowed):
-            start, openings = fit_model(apply(moves, start.spec), sample, trial=True), openings + moves
+            start, openings = (
+                fit_model(apply(moves, start.spec), sample, trial=True),
+                openings + moves,
+            )
     allowed = tuple(remedy for remedy in allowed if remedy in start.family.remedies)
     path = Search(start, whole, allowed, asked).run()
     # An opening is the root of whatever follows it.

@@ -4,7 +4,6 @@ Each round, every remedy proposes moves, and the one that gains most beyond its 
 Moves that later ones have made needless are then dropped.
 """
 
-from pipeline.errors import DataError
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 
@@ -18,6 +17,7 @@ from pipeline.analysis.remedies import TREATMENTS, curve, response_scale
 from pipeline.analysis.remedies.base import SCALE, Case, Move, Treatment
 from pipeline.analysis.remedies.criterion import interval_loss, shape_surplus, support, total_price
 from pipeline.analysis.remedies.settings import SEARCH
+from pipeline.errors import DataError
 
 RESCALE = response_scale.propose
 ON_THIS_SCALE = [treatment for treatment in TREATMENTS if treatment is not RESCALE]

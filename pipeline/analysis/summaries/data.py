@@ -1,24 +1,25 @@
 """The data as it was used: its size, each variable's figures, and how they go together."""
 
-from pipeline.analysis.models.predict import limits
 from collections.abc import Iterator
 from dataclasses import replace
-from pipeline.analysis.checks import linearity
-from pipeline.analysis.design.matrix import indicators
-from pipeline.analysis.design.response import event_of, kind_of
-from pipeline.analysis.verdict.dropped import differ_in_response
-from pipeline.results.messages import Message, say
+
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from pipeline.analysis.checks import linearity
 from pipeline.analysis.design import naming
+from pipeline.analysis.design.matrix import indicators
+from pipeline.analysis.design.response import event_of, kind_of
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import is_calendar
 from pipeline.analysis.least_squares import chunks
 from pipeline.analysis.models.fit import Fit
+from pipeline.analysis.models.predict import limits
+from pipeline.analysis.verdict.dropped import differ_in_response
 from pipeline.config.terms import Term
 from pipeline.results import Correlations, DataSummary, LeftOut, Variable, finite
+from pipeline.results.messages import Message, say
 
 MOST_CODES = 12
 QUANTILES = {"min": 0, "q1": 25, "median": 50, "q3": 75, "max": 100}
@@ -54,10 +55,19 @@ def _hints(fit: Fit) -> Iterator[Message]:
         yield say("note.dropped_differ", count=dropped.count, higher=dropped.higher)
     for term in fit.spec.terms:
         is_number = term.function == "column" and not sample.config.column(term.name).type
-        if is_number and sample.is_continuous(term) and sample.distinct(term) <= MOST_CODES and sample.is_count(term):
-            added = fit.score_test(fit.whiten(indicators(sample.value(term), np.unique(sample.value(term)))))
+        if (
+            is_number
+            and sample.is_continuous(term)
+            and sample.distinct(term) <= MOST_CODES
+            and sample.is_count(term)
+        ):
+            added = fit.score_test(
+                fit.whiten(indicators(sample.value(term), np.unique(sample.value(term))))
+            )
             if added.testable and added.p < 0.001 and added.share > linearity.FAIL:
-                yield say("note.codes", name=naming.label(term, sample), count=sample.distinct(term))
+                yield say(
+                    "note.codes", name=naming.label(term, sample), count=sample.distinct(term)
+                )
 
 
 def _variable(term: Term, sample: Sample, sds: dict[Term, float]) -> Variable:

@@ -13,10 +13,14 @@ from pipeline.results.messages import Words, say
 def for_effects(answer: Answer, causes: tuple[str, ...]) -> tuple[Treatment, ...]:
     """Robust errors are used as a matter of course, and are a remedy only where they meet a fault."""
     moves = (m for m in answer.chosen.moves if m.fixes or {m.cause, "dispersion"} & set(causes))
-    return tuple(Treatment(m.remedy, m.cause, m.action, m.fixes, say("outcome.for_effects")) for m in moves)
+    return tuple(
+        Treatment(m.remedy, m.cause, m.action, m.fixes, say("outcome.for_effects")) for m in moves
+    )
 
 
-def summarise(diagnosed: Diagnosed, chosen: Recommendation, after: Checked, answer: Answer) -> Diagnosis:
+def summarise(
+    diagnosed: Diagnosed, chosen: Recommendation, after: Checked, answer: Answer
+) -> Diagnosis:
     declared, searched = diagnosed.declared, diagnosed.recommendation
     config, causes = declared.sample.config, searched.causes
     notes: list[Words] = []
@@ -24,7 +28,9 @@ def summarise(diagnosed: Diagnosed, chosen: Recommendation, after: Checked, answ
         notes.append(say("note.search_sample", rows=searched.rows_searched))
     if config.prediction_model and not config.remedies:
         notes.append(say("note.pinned"))
-    dropped = (move for move in searched.moves if move not in chosen.moves and not config.prediction_model)
+    dropped = (
+        move for move in searched.moves if move not in chosen.moves and not config.prediction_model
+    )
     lost = (Treatment(m.remedy, m.cause, m.action, m.fixes, say("outcome.lost")) for m in dropped)
     treatments = for_effects(answer, causes)
     fixed = {each.cause for each in treatments if each.remedy == "fixed_effects"}

@@ -1,13 +1,11 @@
 """Everything that a report says of one model."""
 
-from pipeline.analysis.effects.answer import FILLINGS, Answer
-from pipeline.config.terms import Term
 from dataclasses import replace
 
 import numpy as np
 
 from pipeline.analysis.design import naming
-from pipeline.analysis.design.spec import ModelSpec
+from pipeline.analysis.effects.answer import FILLINGS, Answer
 from pipeline.analysis.effects.estimates import effects
 from pipeline.analysis.models import tables
 from pipeline.analysis.models.covariance import Inference
@@ -15,11 +13,14 @@ from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.influence import Influence, influence
 from pipeline.analysis.models.predict import limits
 from pipeline.analysis.remedies.diagnosis import Checked, findings
+from pipeline.config.terms import Term
 from pipeline.results import Effect, EffectsModel, Interval, Model, UnusualRow, finite
 from pipeline.results.messages import Message, say
 
 
-def account(inference: Inference, checked: Checked, found: tuple[Effect, ...], variables: tuple[Term, ...]) -> Model:
+def account(
+    inference: Inference, checked: Checked, found: tuple[Effect, ...], variables: tuple[Term, ...]
+) -> Model:
     fit = inference.fit
     terms, unusual = tables.coefficients(inference), influence(fit)
     dropped = (fit.design.columns[at] for at in np.flatnonzero(~fit.kept))
@@ -88,7 +89,9 @@ def _unusual_rows(fit: Fit, found: Influence) -> tuple[UnusualRow, ...]:
     return tuple(rows)
 
 
-def _without(inference: Inference, found: Influence, variables: tuple[Term, ...]) -> dict[str, Interval]:
+def _without(
+    inference: Inference, found: Influence, variables: tuple[Term, ...]
+) -> dict[str, Interval]:
     if not (len(found.positions) and variables) or found.decisive.any():
         return {}
     moved = replace(inference.fit, coefficients=inference.fit.coefficients + found.change)

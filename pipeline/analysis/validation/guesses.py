@@ -28,7 +28,9 @@ def guesses(train: Sample, test: Sample, every: Sample, spec: ModelSpec) -> np.n
         last = past_rows.latest_before(series, test.timeline.periods + 1 - min(lags, default=1))
         made[1:, last >= 0] = rates[last[last >= 0]]
         cycle = past_rows.calendar.season_length
-        wanted = test.timeline.periods - cycle * -((past_rows.periods[last] - test.timeline.periods) // cycle)
+        wanted = test.timeline.periods - cycle * -(
+            (past_rows.periods[last] - test.timeline.periods) // cycle
+        )
         same = past_rows.latest_before(series, wanted + 1)
         found = (last >= 0) & (same >= 0) & (past_rows.periods[same] == wanted)
         made[2, found] = rates[same[found]]

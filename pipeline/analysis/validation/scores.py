@@ -14,7 +14,9 @@ def inside(actual: np.ndarray, said: np.ndarray) -> np.ndarray:
     return (said[1] - slack <= actual) & (actual <= said[2] + slack)
 
 
-def score(actual: np.ndarray, said: np.ndarray, missed: float, kind: str, trials: np.ndarray) -> Score:
+def score(
+    actual: np.ndarray, said: np.ndarray, missed: float, kind: str, trials: np.ndarray
+) -> Score:
     """`missed` is the share of rows that a range may miss, and `kind` that of the response."""
     misses = actual - said[0]
     figures = {"rmse": np.sqrt(np.mean(misses**2)), "mae": np.abs(misses).mean()}
@@ -42,7 +44,11 @@ def _auc(chances: np.ndarray, events: np.ndarray, others: np.ndarray) -> float:
 
 def loses(ours: Score, plain: Score) -> bool:
     """Clearly worse by its ranges, or by its values."""
-    if ours.interval_score and plain.interval_score and ours.interval_score > 1.02 * plain.interval_score:
+    if (
+        ours.interval_score
+        and plain.interval_score
+        and ours.interval_score > 1.02 * plain.interval_score
+    ):
         return True
     if ours.deviance and plain.deviance:
         return ours.deviance > 1.02 * plain.deviance

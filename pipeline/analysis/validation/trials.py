@@ -4,12 +4,12 @@ Each training set gets its own filling of blanks and its own search for a remedy
 learned from a held-out row can flatter its score.
 """
 
-from pipeline.analysis.checks import calibration
-from pipeline.analysis.checks.base import EVIDENCE
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pipeline.analysis.checks import calibration
+from pipeline.analysis.checks.base import EVIDENCE
 from pipeline.analysis.design import imputation
 from pipeline.analysis.design.response import kind_of
 from pipeline.analysis.design.sample import Sample
@@ -19,7 +19,12 @@ from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.models.predict import predict
 from pipeline.analysis.remedies.recommendation import (
-    Recommendation, explain, plainer, recommend, search_size, thinned,
+    Recommendation,
+    explain,
+    plainer,
+    recommend,
+    search_size,
+    thinned,
 )
 from pipeline.analysis.validation.guesses import GUESSES, guesses
 from pipeline.analysis.validation.scores import inside, loses, score
@@ -100,7 +105,9 @@ class _Tester:
         self._learned: dict[bytes, list[Fit]] = {}
 
     def run(self, splits: list[Split]) -> HeldOut | None:
-        return HeldOut.joined([found for at, split in enumerate(splits) if (found := self._one(split, at))])
+        return HeldOut.joined(
+            [found for at, split in enumerate(splits) if (found := self._one(split, at))]
+        )
 
     def _one(self, split: Split, stretch: int) -> HeldOut | None:
         if split.train.sum() < self.rank + FEWEST_DF_TO_LEARN or not split.test.any():
@@ -108,7 +115,9 @@ class _Tester:
         key = split.train.tobytes()  # the holdout is usually one of the folds too
         try:
             if key not in self._learned:
-                self._learned[key] = learn(self.spec, imputation.fill(self.sample.take(split.train)), self.asked)
+                self._learned[key] = learn(
+                    self.spec, imputation.fill(self.sample.take(split.train)), self.asked
+                )
         except DataError:  # such as `since` a date that these rows have not reached
             return None
         declared, *ladder = self._learned[key]
@@ -170,7 +179,9 @@ class Judge:
 
     def trial(self, rows: HeldOut, method: Message, guess: int, rung: int) -> Trial:
         actual, said = rows.actual, rows.rungs[rung]
-        thirds = np.array_split(np.argsort(said[0], kind="stable"), 3) if self.kind != "chance" else []
+        thirds = (
+            np.array_split(np.argsort(said[0], kind="stable"), 3) if self.kind != "chance" else []
+        )
         worst, held = int(np.abs(actual - said[0]).argmax()), inside(actual, said)
         found = Trial(
             method=method,
@@ -180,15 +191,27 @@ class Judge:
             naive=self.score(rows, rows.naive[[guess]]),
             gain=self._gain(rows, guess, rung),
             coverage_by_range={
-                name: float(held[at].mean()) for name, at in zip(("low", "middle", "high"), thirds, strict=False) if len(at)
+                name: float(held[at].mean())
+                for name, at in zip(("low", "middle", "high"), thirds, strict=False)
+                if len(at)
             },
-            worst_miss=Miss(self.sample.ids(rows.positions[[worst]])[0], float(actual[worst]), float(said[0, worst])),
+            worst_miss=Miss(
+                self.sample.ids(rows.positions[[worst]])[0],
+                float(actual[worst]),
+                float(said[0, worst]),
+            ),
             remedied=self.score(rows, rows.rungs[0]) if rung else None,
         )
-        tested = calibration.hosmer_lemeshow(said[0], actual, rows.trials.clip(0, 1), 0) if self.kind == "chance" else None
+        tested = (
+            calibration.hosmer_lemeshow(said[0], actual, rows.trials.clip(0, 1), 0)
+            if self.kind == "chance"
+            else None
+        )
         if tested and tested[1] < EVIDENCE and tested[2] > calibration.FAIL:
             found = replace(found, miscalibration=tested[2])
         latest = rows.only(rows.stretch == rows.stretch.max())
         if not self.sample.timeline or len(latest.actual) in (*range(FEWEST_HELD_OUT), len(actual)):
             return found
-        return replace(found, latest_rows=len(latest.actual), latest_gain=self._gain(latest, guess, rung))
+        return replace(
+            found, latest_rows=len(latest.actual), latest_gain=self._gain(latest, guess, rung)
+        )

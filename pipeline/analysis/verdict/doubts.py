@@ -34,8 +34,12 @@ class Doubt:
     about: tuple[str, ...] = ()  # variables; none for all of them
 
 
-def doubt(text: Message, assumption: str | None = None, *about: Term | str, level: Level = "caution") -> Doubt:
-    return Doubt(Reason(level, text, assumption), tuple(v if isinstance(v, str) else v.text for v in about))
+def doubt(
+    text: Message, assumption: str | None = None, *about: Term | str, level: Level = "caution"
+) -> Doubt:
+    return Doubt(
+        Reason(level, text, assumption), tuple(v if isinstance(v, str) else v.text for v in about)
+    )
 
 
 @dataclass(frozen=True)
@@ -61,11 +65,18 @@ def of_the_rows(found: Findings) -> Iterator[Doubt]:
         if (decisive := influence(found.fit)).decisive.any():
             ids = tuple(found.fit.tested.ids(decisive.positions[:1]))
             yield doubt(say("found.decisive", ids=ids, count=1), "outliers", level="unsound")
-    if found.failed("stationarity") and found.answer.free.differences and not found.fit.spec.differences:
+    if (
+        found.failed("stationarity")
+        and found.answer.free.differences
+        and not found.fit.spec.differences
+    ):
         yield doubt(say("doubt.merely_trend"), "stationarity", level="unsound")
     if copies := copied_rows(declared):
         yield doubt(say("doubt.copies", count=copies), "independence")
-    elif "file_order" in before["independence"].tests and "file_order" in found.diagnosed.treated["independence"].tests:
+    elif (
+        "file_order" in before["independence"].tests
+        and "file_order" in found.diagnosed.treated["independence"].tests
+    ):
         yield doubt(say("doubt.file_order"), "independence")
 
 
@@ -78,7 +89,11 @@ def _too_little(found: Findings) -> Iterator[Doubt]:
     elif (events := sample_size.events(fit)) is not None and events < FEW_EVENTS:
         yield doubt(say("doubt.few_events", count=events), "sample_size")
     if separating := separation.separating(fit):
-        yield doubt(say("doubt.separation", names=naming.labels(separating, sample)), "separation", *separating)
+        yield doubt(
+            say("doubt.separation", names=naming.labels(separating, sample)),
+            "separation",
+            *separating,
+        )
     if sample.timeline and not sample.in_sequence and not fit.spec.cluster:
         yield doubt(say("doubt.times_repeat"), "independence")
     if not (cluster := fit.spec.cluster):
@@ -99,7 +114,9 @@ def _unlike_rows(found: Findings) -> Iterator[Doubt]:
     for variable, share in shares.items():
         if share >= overlap.CAUTION:
             text = say("doubt.unmatched", name=naming.label(variable, declared.sample), share=share)
-            yield doubt(text, "overlap", variable, level="unsound" if share >= NOTHING_ALIKE else "caution")
+            yield doubt(
+                text, "overlap", variable, level="unsound" if share >= NOTHING_ALIKE else "caution"
+            )
     if (dropped := differ_in_response(declared)) and dropped.matters:
         yield doubt(say("doubt.dropped_differ", count=dropped.count, higher=dropped.higher))
 
@@ -112,12 +129,22 @@ def _other_models(found: Findings) -> Iterator[Doubt]:
             lost = other.claim != "unclear" and other.claim != effect.claim
             low, high = effect.per_step.low or 0, effect.per_step.high or 0
             # If the figure without a trend or season is ruled out, the data has settled the matter.
-            unsettled = lost and (effect.claim != "unclear" or low <= other.per_step.estimate <= high)
+            unsettled = lost and (
+                effect.claim != "unclear" or low <= other.per_step.estimate <= high
+            )
             if other.step in ("without_season", "without_trend") and unsettled:
-                text = say("doubt.stands_in", name=effect.label, season=other.step == "without_season")
-                yield doubt(text, "independence" if other.step == "without_season" else "stationarity", effect.variable)
+                text = say(
+                    "doubt.stands_in", name=effect.label, season=other.step == "without_season"
+                )
+                yield doubt(
+                    text,
+                    "independence" if other.step == "without_season" else "stationarity",
+                    effect.variable,
+                )
             elif other.differs and other.step == "with_slips":
-                yield doubt(say("doubt.slips", count=len(ids), ids=ids), "outliers", effect.variable)
+                yield doubt(
+                    say("doubt.slips", count=len(ids), ids=ids), "outliers", effect.variable
+                )
             elif other.differs and other.step == "without_strays":
                 yield doubt(say("doubt.strays"), "outliers", effect.variable)
             elif other.differs and other.step == "with_remedies":
@@ -137,12 +164,17 @@ def _narrow_ranges(found: Findings) -> Iterator[Doubt]:
 def _in_time(found: Findings) -> Iterator[Doubt]:
     fit, sample = found.fit, found.fit.sample
     for term in fit.spec.terms:
-        dates, own = sample.breaks_among(variables_of(term)), [v for v in variables_of(term) if not is_calendar(v)]
+        dates, own = (
+            sample.breaks_among(variables_of(term)),
+            [v for v in variables_of(term) if not is_calendar(v)],
+        )
         if dates and own and not sample.is_step(own[0]):
             text = say("doubt.link_changed", name=naming.label(own[0], sample), date=dates[0].name)
             yield doubt(text, "stability", own[0])
     if fit.spec.differences and not fit.spec.cluster:
-        levels = fit_model(replace(fit.spec, differences=False, autoregression=(), intercept=True), fit.whole)
+        levels = fit_model(
+            replace(fit.spec, differences=False, autoregression=(), intercept=True), fit.whole
+        )
         if fit.n < SHORT_SERIES or chance_of_drifting_apart(levels) < MAY_BE_TIED:
             yield doubt(say("doubt.only_changes"), "stationarity")
     for study in found.answer.studies:
@@ -157,17 +189,30 @@ def _other_predictors(found: Findings) -> Iterator[Doubt]:
     declared, effects = found.diagnosed.declared, found.answer.effects
     sample = declared.sample
     if found.failed("collinearity"):
-        overlaps = inflation(found.fit if found.fit.spec.differences or found.fit.absorber else declared)
+        overlaps = inflation(
+            found.fit if found.fit.spec.differences or found.fit.absorber else declared
+        )
         unclear = {effect.variable for effect in effects if effect.claim == "unclear"}
         twins = [variables_of(term)[0] for term in overlaps.twins]
         if hidden := [twin for twin in twins if twin.text in unclear and not is_calendar(twin)]:
-            yield doubt(say("doubt.twins", names=naming.labels(twins, sample)), "collinearity", *hidden)
-        if lost := [t for t in inflation(declared).redundant if not {e.variable for e in effects} & {v.text for v in variables_of(t)}]:
+            yield doubt(
+                say("doubt.twins", names=naming.labels(twins, sample)), "collinearity", *hidden
+            )
+        if lost := [
+            t
+            for t in inflation(declared).redundant
+            if not {e.variable for e in effects} & {v.text for v in variables_of(t)}
+        ]:
             yield doubt(say("doubt.redundant", names=naming.labels(lost, sample)), "collinearity")
     held = set(naming.labels(declared.spec.terms, sample))
     for shift in found.controls:
         if shift.control not in held and shift.change in ("shrinks", "vanishes", "reverses"):
-            text = say("doubt.hidden_factor", control=shift.control, name=shift.label, partly=shift.change == "shrinks")
+            text = say(
+                "doubt.hidden_factor",
+                control=shift.control,
+                name=shift.label,
+                partly=shift.change == "shrinks",
+            )
             yield doubt(text, None, *{e.variable for e in effects if e.variable in shift.predictor})
     tried = len({effect.variable for effect in effects})
     if tried >= MANY and not sample.config.focus:

@@ -37,7 +37,9 @@ def differ_in_response(fit: Fit) -> Dropped | None:
         values = pool.value(variable)[rows]
         if np.isfinite(values).all():
             is_category = variable in pool.levels
-            blocks.append(indicators(values, np.unique(values)[1:MOST_LEVELS]) if is_category else values)
+            blocks.append(
+                indicators(values, np.unique(values)[1:MOST_LEVELS]) if is_category else values
+            )
     solution = solve(with_intercept(*blocks), pool.value(spec.response)[rows])
     added = solution.adding(1.0 * blank[rows, None])
     if not added.testable or added.p > EVIDENCE:

@@ -13,7 +13,11 @@ def judge_effects(found: Findings) -> tuple[tuple[Reason, ...], tuple[Effect, ..
     doubts.sort(key=lambda each: -LEVELS.index(each.reason.level))
     effects = tuple(_qualified(effect, doubts) for effect in found.answer.effects)
     judged = {variable.text for variable in found.answer.focus}
-    reasons = [d.reason for d in doubts if d.reason.level != "sound" and (not d.about or judged & set(d.about))]
+    reasons = [
+        d.reason
+        for d in doubts
+        if d.reason.level != "sound" and (not d.about or judged & set(d.about))
+    ]
     if any(effect.claim != "withheld" for effect in effects if effect.variable in judged):
         reasons = [replace(reason, level="caution") for reason in reasons]  # the rest still stand
     return tuple(dict.fromkeys(reasons)) or (Reason("sound", _all_clear(found)),), effects

@@ -16,7 +16,11 @@ BEYOND_CHANCE = 0.02
 
 
 def judge_predictions(
-    found: Findings, model: Model, open_faults: tuple[str, ...], validation: Validation, made: Predictions | None
+    found: Findings,
+    model: Model,
+    open_faults: tuple[str, ...],
+    validation: Validation,
+    made: Predictions | None,
 ) -> tuple[Reason, ...]:
     config, trial = found.fit.sample.config, validation.main_trial
     reasons = [each.reason for each in of_the_rows(found)]
@@ -24,7 +28,9 @@ def judge_predictions(
         level: Level = "unsound" if made.blank == made.count else "caution"
         reasons.append(Reason(level, say("doubt.unpredicted", count=made.blank, of=made.count)))
     if made and made.extrapolated > made.count / 4 and not made.horizon:
-        reasons.append(Reason("caution", say("doubt.extrapolated", count=made.extrapolated, of=made.count)))
+        reasons.append(
+            Reason("caution", say("doubt.extrapolated", count=made.extrapolated, of=made.count))
+        )
     if model.impossible:
         reasons.append(Reason("caution", model.impossible))
     if trial:
@@ -34,7 +40,9 @@ def judge_predictions(
     # Unseen rows show what a fault does, where they were tried and the remedies had their chance.
     for name in open_faults if not (trial and (config.remedies or config.prediction_model)) else ():
         if CHECKS[name].harms_predictions:
-            reasons.append(Reason("caution", say("doubt.remains", fault=say(f"check.{name}.fault")), name))
+            reasons.append(
+                Reason("caution", say("doubt.remains", fault=say(f"check.{name}.fault")), name)
+            )
     return tuple(sorted(reasons, key=lambda reason: -LEVELS.index(reason.level)))
 
 
@@ -45,7 +53,10 @@ def _on_unseen_rows(trial: Trial, validation: Validation, aim: float) -> Iterato
     else:
         level: Level = "sound" if trial.gain >= WORTHWHILE else "caution"
         by_deviance = ours.deviance is not None
-        yield Reason(level, say("proof.gain", gain=trial.gain, guess=guess, level=level, deviance=by_deviance))
+        yield Reason(
+            level,
+            say("proof.gain", gain=trial.gain, guess=guess, level=level, deviance=by_deviance),
+        )
         if (trial.latest_gain or 0) < -WORTHWHILE:
             yield Reason("caution", say("proof.worse_of_late", rows=trial.latest_rows, guess=guess))
     if ours.auc is not None:
@@ -59,7 +70,9 @@ def _on_unseen_rows(trial: Trial, validation: Validation, aim: float) -> Iterato
         return held < aim - by and special.bdtr(round(held * rows), rows, aim) < BEYOND_CHANCE
 
     rows = trial.distinct_rows or trial.rows
-    level = next((level for level, gap in SHORTFALLS.items() if is_short(ours.coverage, rows, gap)), "sound")
+    level = next(
+        (level for level, gap in SHORTFALLS.items() if is_short(ours.coverage, rows, gap)), "sound"
+    )
     yield Reason(level, say("proof.coverage", aim=aim, held=ours.coverage, level=level))
     third, held = min(trial.coverage_by_range.items(), key=lambda pair: pair[1])
     if level == "sound" and is_short(held, rows // 3, SHORT_IN_A_THIRD):
