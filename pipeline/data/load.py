@@ -18,7 +18,7 @@ from pipeline.data.parsing.categories import without_unused
 from pipeline.data.reading import Reading, find_needs, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, left_out
 from pipeline.data.time.calendar import Calendar
-from pipeline.data.time.candidates import offered_time
+from pipeline.data.time.candidates import offered_dates, offered_years
 from pipeline.data.time.joins import join
 from pipeline.data.time.order import keep_in_time, put_in_order
 from pipeline.data.where import nothing_left, passes
@@ -86,11 +86,12 @@ def _open(
     if source.time and not config.time:
         config = config.model_copy(update={"time": source.renamed_time})
     needs = find_needs(config, sheets, time_of(config) if parts_of(config.time) else None)
-    offered = [] if config.time else offered_time(config, sheets[0], needs)
-    reading = start_reading(config, sheets[0], needs + offered * (len(offered) == 1))
-    reading.dated = [
-        need.name for need in offered if len(offered) > 1 or need.name in reading.cells
-    ]
+    dates = [] if config.time else offered_dates(config, sheets[0], needs)
+    years = [] if config.time or dates else offered_years(config, sheets[0], needs)
+    offered = dates if len(dates) == 1 else years
+    reading = start_reading(config, sheets[0], needs + offered)
+    reading.dated = [need.name for need in dates]
+    reading.offered = [need.name for need in offered if need.name in reading.cells]
     reading.used = [need.name for need in needs]
     return reading, time_of(config), None
 

@@ -40,7 +40,8 @@ class Reading:
     roles: dict[str, Role]
     header: tuple[str, ...]
     used: list[str] = field(default_factory=list)  # the columns that the config names
-    dated: list[str] = field(default_factory=list)  # the columns that could be the time
+    dated: list[str] = field(default_factory=list)  # the columns of dates, if no time is named
+    offered: list[str] = field(default_factory=list)  # to be tried as the time, in turn
     cells: dict[str, Cells] = field(default_factory=dict)
     typed: dict[str, Values] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)

@@ -13,12 +13,14 @@ from pipeline.data.parsing.date_parts import NAMES
 from pipeline.data.parsing.kinds import holds_dates
 
 
-def offered_time(config: Config, sheet: Sheet, needs: list[Need]) -> list[Need]:
-    """What could be the time, where the config names none: the columns of dates, else one named
-    as years are, with any that are named as its other parts."""
+def offered_dates(config: Config, sheet: Sheet, needs: list[Need]) -> list[Need]:
     amounts = {need.name for need in needs if need.role in (Role.NUMBER, Role.RESPONSE)}
-    if dated := [name for name in _date_columns(config, sheet, needs) if name not in amounts]:
-        return [Need(name, Role.TIME, ()) for name in dated]
+    dated = (name for name in _date_columns(config, sheet, needs) if name not in amounts)
+    return [Need(name, Role.TIME, ()) for name in dated]
+
+
+def offered_years(config: Config, sheet: Sheet, needs: list[Need]) -> list[Need]:
+    """A column that is named as years are; then ever finer dates, of columns named as its parts."""
     spelt = {fold(name): name for name in (*sheet.names, *config.columns, *(n.name for n in needs))}
     header = Header(sheet.names)
     named = {
@@ -34,13 +36,13 @@ def offered_time(config: Config, sheet: Sheet, needs: list[Need]) -> list[Need]:
         is_missing(text) or re.fullmatch(r"(1[6-9]|2[01])\d\d(\W0)?", text) for text in sample
     ):
         return []
-    for kinds in (("month", "day"), ("week",), ("month",), ("quarter",)):
-        if set(kinds) <= set(named) and len(set(sample)) < len(sample):
-            parts = (year, *(named[kind] for kind in kinds))
-            return [Need(time_name(parts), Role.TIME, (), parts)]
-    if year in amounts or config.column(year).type == "category" or config.column(year).reference:
-        return []
-    return [Need(year, Role.TIME, ())]
+    finer = (("quarter",), ("month",), ("week",), ("month", "day"))
+    dates = [(year, *map(named.__getitem__, kinds)) for kinds in finer if set(kinds) <= set(named)]
+    offered = [Need(time_name(parts), Role.TIME, (), parts) for parts in dates]
+    column = config.column(year)
+    if year == config.response or column.type == "category" or column.reference:
+        return offered
+    return [Need(year, Role.TIME, ()), *offered]
 
 
 def _date_columns(config: Config, sheet: Sheet, needs: Iterable[Need]) -> list[str]:

@@ -11,7 +11,7 @@ from pipeline.data.io.sheet import Sheet
 from pipeline.data.needs import Header, Need, Role, parts_of, roles_of, time_name, time_of
 from pipeline.data.reading import Reading, find_needs, no_column
 from pipeline.data.time.calendar import Calendar, infer_calendar
-from pipeline.data.time.candidates import offered_time
+from pipeline.data.time.candidates import offered_dates, offered_years
 from pipeline.data.time.coverage import is_log, partly_covered, refuse_copies
 from pipeline.data.time.parts import DAYS_IN, Part, read_part
 from pipeline.data.time.periods import Periods, place_in_periods
@@ -77,7 +77,7 @@ def _time_in(config: Config, sheet: Sheet) -> Need:
             return Need(time_name(time), Role.TIME, key, parts_of(time))
         if source.time:
             raise no_column(Need(absent[0], Role.TIME, key), [sheet])
-    if len(dated := offered_time(config, sheet, [])) != 1:
+    if len(dated := offered_dates(config, sheet, []) or offered_years(config, sheet, [])) != 1:
         raise ConfigError(f"say which column of {sheet.origin.place} is its `time`", key)
     return replace(dated[0], key=key)
 

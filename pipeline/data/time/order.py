@@ -26,7 +26,7 @@ def keep_in_time(
 
     The calendar is that of all rows, so that what a filter takes out is a gap.
     """
-    if time is None and reading.dated:
+    if time is None:
         time = _detect(reading, keep)
     if time:
         calendar = calendar or infer_calendar(pd.Series(reading.column(time), copy=False))
@@ -92,16 +92,16 @@ def _without_repeats(
 
 def _detect(reading: Reading, keep: np.ndarray) -> str | None:
     """A column that is not taken is not in use, so no note may name it."""
-    name, *others = reading.dated
-    notes, noted = reading.origin.notes, len(reading.origin.notes)
-    reason = say("data.time.several") if others else _why_not_time(reading, name, keep)
-    if reason is None:
-        reading.origin.note(say("data.time.found", column=name))
-        return name
-    if name not in reading.used:
-        notes[noted:] = [note for note in notes[noted:] if note.values.get("column") != name]
-    # Years repeat in most tables that have them, so that is no news.
-    if others or name not in reading.typed or reading.column(name).dtype != float:
+    notes = reading.origin.notes
+    reason: Message | None = say("data.time.several")
+    for name in reading.offered:
+        noted = len(notes)
+        if (reason := _why_not_time(reading, name, keep)) is None:
+            reading.origin.note(say("data.time.found", column=name))
+            return name
+        if name not in reading.used:
+            notes[noted:] = [note for note in notes[noted:] if note.values.get("column") != name]
+    if reading.dated:  # years repeat in most tables that have them, so that is no news
         reading.origin.note(say("data.time.none", reason=reason))
     return None
 

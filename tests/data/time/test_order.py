@@ -55,6 +55,15 @@ def test_a_column_of_years_is_the_time_where_it_is_unique(read, keys, time):
     assert (table.time, len(table.notes)) == (time, bool(time))
 
 
+@pytest.mark.parametrize(
+    ("keys", "time"),
+    [({}, "year-month"), ({"by": "month"}, "year"), ({"where": ["month == 2"]}, "year")],
+)
+def test_the_coarsest_time_that_is_unique_is_found(read, keys, time):
+    rows = (f"{year},{month},Monday,1,2\n" for year in (2001, 2002, 2003) for month in (1, 2))
+    assert read("year,month,day,x,y\n" + "".join(rows), **keys).time == time
+
+
 def test_a_year_of_study_is_no_time(read):
     assert read("year,x,y\n1,1,2\n2,3,4\n3,5,7\n").time is None
 
