@@ -18,12 +18,14 @@ from pipeline.data.parsing.categories import without_unused
 from pipeline.data.reading import Reading, find_needs, open_sheets, start_reading
 from pipeline.data.table import Table, content_hash, left_out
 from pipeline.data.time.calendar import Calendar
-from pipeline.data.time.candidates import offered_time
+from pipeline.data.time.candidates import offered_dates, offered_years
 from pipeline.data.time.joins import join
 from pipeline.data.time.order import keep_in_time, put_in_order
 from pipeline.data.where import nothing_left, passes
 from pipeline.errors import ConfigError, DataError, PipelineError
 from pipeline.results.messages import say
+
+YES = ("yes", "true", "y")
 
 
 def load(config: Config, frame: pd.DataFrame | None = None) -> Table:
@@ -48,7 +50,7 @@ def _load(config: Config, frame: pd.DataFrame | None) -> Table:
     keep = _filter(config, reading)
     time, calendar = keep_in_time(reading, keep, time, calendar)
     table = Table(
-        _frame(reading, time),
+        _with_event_last(_frame(reading, time), config),
         rows_read,
         time=time,
         calendar=calendar,
@@ -86,11 +88,12 @@ def _open(
     if source.time and not config.time:
         config = config.model_copy(update={"time": source.renamed_time})
     needs = find_needs(config, sheets, time_of(config) if parts_of(config.time) else None)
-    offered = [] if config.time else offered_time(config, sheets[0], needs)
-    reading = start_reading(config, sheets[0], needs + offered * (len(offered) == 1))
-    reading.dated = [
-        need.name for need in offered if len(offered) > 1 or need.name in reading.cells
-    ]
+    dates = [] if config.time else offered_dates(config, sheets[0], needs)
+    years = [] if config.time or dates else offered_years(config, sheets[0], needs)
+    offered = dates if len(dates) == 1 else years
+    reading = start_reading(config, sheets[0], needs + offered)
+    reading.dated = [need.name for need in dates]
+    reading.offered = [need.name for need in offered if need.name in reading.cells]
     reading.used = [need.name for need in needs]
     return reading, time_of(config), None
 
@@ -132,3 +135,16 @@ def _frame(reading: Reading, time: str | None) -> pd.DataFrame:
         del values
         pa.default_memory_pool().release_unused()
     return pd.DataFrame(columns, rows if order is None else rows[order], copy=False)
+
+
+def _with_event_last(frame: pd.DataFrame, config: Config) -> pd.DataFrame:
+    """Of a response in two words, the event is yes, or true, or else the rarer one.
+
+    It is settled here, for all the rows, so that every group of `by` has the same.
+    """
+    cells = frame.get(name := config.response.strip())
+    if cells is None or cells.dtype != "category" or config.column(name).reference:
+        return frame
+    counts = cells.value_counts(sort=False)
+    order = sorted(counts.index, key=lambda word: (word.casefold() in YES, -counts[word]))
+    return frame.assign(**{name: cells.cat.reorder_categories(order)})
