@@ -115,7 +115,7 @@ def _dated(cells: dict[str, Cells], table: Table) -> dict[str, Cells]:
 
 def _terms_looking_back(config: Config, frame: pd.DataFrame) -> list[str]:
     """A row to predict has no past of its own, so it may state `diff(x)` as well as `x`."""
-    models = (config, *config.alternatives().values())
+    models = (config, *map(config.overridden, config.models.values()))
     terms = (parse_term(text, frame.columns) for model in models for text in model.predictors)
     parts = (part for term in terms for part in term.walk())
     return list(dict.fromkeys(part.text for part in parts if part.function in LOOKING_BACK))

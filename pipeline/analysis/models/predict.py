@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import special, stats
 
 from pipeline.analysis.design.sample import Sample
@@ -18,6 +19,7 @@ ROWS_FOR_HALF_TRUST = 40
 FLATTERY = 6
 WIDEST = 2  # times the normal reach
 MOST_ROWS_FOR_BOUNDS = 20_000
+LARGE_COUNT = 1_000
 
 
 @dataclass(frozen=True)
@@ -101,12 +103,18 @@ def _of_family(
         else 1
     )
     variance = mean * ratio + mean**2 * (fit.alpha + doubt * (1 + fit.alpha))
-    if not fit.is_discrete:
-        law = stats.gamma(mean**2 / variance, scale=variance / mean)
-    else:
-        variance = np.maximum(variance, mean * (1 + 1e-7))
-        law = stats.nbinom(mean**2 / (variance - mean), mean / variance)
-    return Predicted(mean, law.ppf(tail), law.ppf(1 - tail))
+    return Predicted(mean, *count_quantiles(mean, variance, [[tail], [1 - tail]], fit.is_discrete))
+
+
+def count_quantiles(mean: np.ndarray, variance: np.ndarray, shares: ArrayLike, whole: bool) -> np.ndarray:
+    """Quantiles of the gamma law or, for `whole` numbers, of the negative binomial."""
+    variance = np.maximum(variance, mean * (1 + 1e-7)) if whole else variance
+    found = special.gammaincinv(mean**2 / variance, shares) * variance / mean
+    # scipy searches for a count's quantile, which takes for ever where counts are huge.
+    small = whole & (mean < LARGE_COUNT) & (mean > 1e-9)
+    mean, variance = mean[small], variance[small]
+    found[:, small] = stats.nbinom.ppf(shares, mean**2 / (variance - mean), mean / variance)
+    return found.round() if whole else found
 
 
 def _multipliers(fit: Fit, periods: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

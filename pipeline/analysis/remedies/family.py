@@ -10,7 +10,7 @@ from pipeline.analysis.remedies.criterion import price, support
 from pipeline.results.messages import say
 
 SMALL_COUNT = (
-    10  # if a tenth of the counts are not below this, a logarithm or a root serves as well
+    10  # if a quarter of the counts are not below this, a logarithm or a root serves as well
 )
 FAMILY = "family"  # a slot
 LOGISTIC = Move("logistic", "normality", say("action.logistic"), setting(family="binomial"))
@@ -31,7 +31,7 @@ def opening(case: Case) -> Iterator[Move]:
         return
     if rows.two_values(response) == (0, 1):
         yield LOGISTIC
-    elif rows.percentiles(response)[10] < SMALL_COUNT and rows.distinct(response) > 2:
+    elif rows.percentiles(response)[25] < SMALL_COUNT and rows.distinct(response) > 2:
         counts = fit_model(replace(fit.spec, family="negative_binomial"), fit.whole, trial=True)
         if support(counts) > support(fit, shaped=False) + price(1):
             yield POISSON
