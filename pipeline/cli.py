@@ -55,7 +55,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--jobs", type=int, default=process.cores(), metavar="N", help="default: one per core")
     add("--scheduler", metavar="ADDRESS", help="run the reports on this Dask cluster")
     add("--check", action="store_true", help="try each config against its data; write nothing")
-    add("--force", action="store_true", help="remake reports even if nothing has changed")
+    add("--force", action="store_true", help="remake unchanged reports; accept a loss of rows")
     add("--quiet", action="store_true", help="print only problems")
     add("--verbose", action="store_true", help="print warnings, and a traceback with each error")
     add("--init", metavar="DATA", help="print a starter config for a data file")
@@ -71,17 +71,11 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from pipeline.config.loading import find_configs
-    from pipeline.runner.batch import Batch
+    from pipeline.runner.batch import Batch, configs_in
     from pipeline.runner.console import Console
 
     console = Console(arguments.quiet, arguments.verbose)
-    paths: dict[str, Path] = {}  # a config that is named twice runs once
-    for given in arguments.configs:
-        try:
-            paths |= {os.path.abspath(path): path for path in find_configs(given)}  # noqa: PTH100
-        except Exception as error:
-            console.error(error, given)
+    paths = configs_in(arguments.configs, console)
     try:
         if arguments.schema:
             from pipeline.config.json_schema import json_schema
@@ -94,14 +88,14 @@ def _run(arguments: argparse.Namespace) -> int:
         elif arguments.check:
             from pipeline.runner.check import check_configs
 
-            check_configs(list(paths.values()), arguments.out, console)
+            check_configs(paths, arguments.out, arguments.force, console)
         else:
             batch = Batch(
                 arguments.out, console, arguments.jobs, arguments.scheduler, arguments.force
             )
-            batch.run(list(paths.values()))
+            batch.run(paths)
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
         console.error(error, Path("--init" if arguments.init else "pipeline"))
-    return console.exit_code
+    return console.exit_code()

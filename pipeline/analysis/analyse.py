@@ -1,7 +1,7 @@
 """One table and one config in, one result out."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,7 @@ class Analysis:
     predictions: pd.DataFrame | None
     prediction_ids: list[str | None]
     prediction_notes: tuple[Words, ...] = ()  # the `note` of `predictions` is a place in this
+    prediction_horizons: list[int | None] = field(default_factory=list)  # past the last response
 
     @property
     def predictions_table(self) -> pd.DataFrame | None:

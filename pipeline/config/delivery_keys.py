@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import model_validator
 
 from pipeline.config import values
-from pipeline.config.keys import CommaSeparated, Keys, Listed, key
+from pipeline.config.keys import CommaSeparated, Keys, Listed, Share, key
 from pipeline.config.model_keys import Assumption
 
 Alarm = Literal["unsound", "caution", "changed", Assumption]
@@ -20,10 +20,14 @@ class Expect(Keys):
     max_missing: Annotated[str, values.readable_by(values.count_or_share)] | None = key(
         None, "The most rows that may be absent or incomplete: a count, or such as 5%."
     )
+    max_loss: Share = key(
+        1 / 3, "The share of the last good run's usable rows that may go.", ge=0, le=1
+    )
 
 
 class Email(Keys):
     to: Annotated[tuple[Mailboxes, ...], Listed] = key(..., "The recipients.", min_length=1)
+    operator: Annotated[tuple[Mailboxes, ...], Listed] = key((), "Who gets a failure's details.")
     sender: Mailboxes = key(..., "The sender.", alias="from")
     server: Annotated[str, values.readable_by(values.mail_server)] = key(
         ..., "host, host:port or smtps://host:port."
@@ -46,4 +50,5 @@ class DeliveryKeys(Keys):
         (), "Assumptions known to fail: still shown, no longer alarming."
     )
     fail_on: Annotated[tuple[Alarm, ...], CommaSeparated] = key((), "What makes the exit code 3.")
+    anonymous: bool = key(False, "true keeps ids and single rows' values out of every output.")
     email: Email | None = key(None, "Mail the summary, with the page attached.")

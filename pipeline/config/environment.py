@@ -11,7 +11,9 @@ VARIABLE = re.compile(r"\$\{(\w+)\}")
 # A password may hold any character, so it runs to the address's last `@`.
 CREDENTIALS = re.compile(r"(?<=://)[^\s/:@]*:\S*(?=@)|(?<=://)[^\s/]+(?=@)")
 URL_QUERY = re.compile(r"(://[^\s?]*)\?([^\s'\"`]*)")
-HIDDEN = "***"
+SECRET_NAME = re.compile("pass|pwd|token|key|secret|sig|auth|cred", re.IGNORECASE)
+LIKE_A_TOKEN = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])\S{12,}|\S{20,}")
+HIDDEN, CUT = "***", "…"
 # Anything shorter is hidden only where it stands as a word, or messages would be unreadable.
 SHORTEST_UNMISTAKABLE = 6
 
@@ -36,16 +38,33 @@ def without_credentials(address: str) -> str:
 
 def redact(text: str, config: Config) -> str:
     """Hide the config's passwords and tokens, and whatever it takes from the environment."""
-    for secret, shown in sorted(_secrets(config).items(), key=lambda pair: -len(pair[0])):
+    return hidden(text, secrets_of(config))
+
+
+def hidden(text: str, secrets: dict[str, str]) -> str:
+    for secret, shown in secrets.items():
         pattern = re.escape(secret)
         if len(secret) < SHORTEST_UNMISTAKABLE:
             pattern = rf"(?<![\w{{]){pattern}(?!\w)"
         text = re.sub(pattern, shown, text)
+        if CUT in text:  # a long line is quoted only in part, and may end inside the secret
+            for length in range(len(secret) - 1, 2, -1):
+                text = text.replace(secret[:length] + CUT, shown + CUT)
     return without_credentials(text)
 
 
-def _secrets(config: Config) -> dict[str, str]:
-    """Each secret, in each way that a library may spell it, with what to show instead."""
+def secrets_in_data(config: Config) -> dict[str, str]:
+    """Those that no cell holds by chance, as one may hold the `north` of `${REGION}`."""
+    return {
+        secret: shown
+        for secret, shown in secrets_of(config).items()
+        if len(secret) >= SHORTEST_UNMISTAKABLE
+        and (shown == HIDDEN or SECRET_NAME.search(shown) or LIKE_A_TOKEN.fullmatch(secret))
+    }
+
+
+def secrets_of(config: Config) -> dict[str, str]:
+    """Each secret, longest first, in each way that a library may spell it, with what to show."""
     written = [text for s in config.dataset for text in (s.path, s.database, s.query) if text]
     found: dict[str, str] = {}
     if isinstance(config.predict, str):
@@ -61,12 +80,12 @@ def _secrets(config: Config) -> dict[str, str]:
         for _, query in URL_QUERY.findall(filled):
             found[query] = HIDDEN
             for name, _, value in (pair.partition("=") for pair in query.split("&")):
-                if re.search("pass|pwd|token|key|secret|sig|auth", name, re.IGNORECASE):
+                if SECRET_NAME.search(name):
                     found[value] = HIDDEN
         found |= {os.environ.get(name, ""): f"${{{name}}}" for name in VARIABLE.findall(text)}
     return {
         spelling: shown
-        for secret, shown in found.items()
+        for secret, shown in sorted(found.items(), key=lambda pair: -len(pair[0]))
         for spelling in (secret, unquote(secret), quote(secret, safe=""), quote_plus(secret))
         if spelling.strip()
     }

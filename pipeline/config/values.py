@@ -55,15 +55,31 @@ def count_or_share(text: str) -> int | float:
 
 
 def mailboxes(text: str) -> "tuple[Address, ...]":
+    from email.errors import ObsoleteHeaderDefect
+    from email.headerregistry import Address
     from email.policy import SMTP
 
     try:
         header = SMTP.header_factory("to", text.replace(";", ","))
+        found = tuple(
+            Address(each.display_name, each.username, _in_ascii(each.domain))
+            for each in header.addresses
+        )
     except Exception:  # the standard parser raises many kinds on malformed text
-        header = None
-    if not header or header.defects or not header.addresses:
+        found = ()
+    # A full stop in a name, as in Acme Inc., is obsolete syntax, which is written out in quotes.
+    if not found or not all(isinstance(each, ObsoleteHeaderDefect) for each in header.defects):
         raise ValueError("must be an address, such as `ann@example.org`")
-    return header.addresses
+    return found
+
+
+def _in_ascii(domain: str) -> str:
+    """By IDNA 2008. Python's own codec is older, and turns straße.de into another domain."""
+    if domain.isascii():
+        return domain
+    import idna
+
+    return idna.encode(domain, uts46=True).decode()
 
 
 @dataclass(frozen=True)
@@ -78,7 +94,7 @@ def mail_server(text: str) -> MailServer:
         url = urlsplit(text if "://" in text else f"smtp://{text}")
         if url.scheme in ("smtp", "smtps") and url.hostname and "@" not in text:
             implicit = url.scheme == "smtps" or url.port == IMPLICIT_TLS_PORT
-            return MailServer(url.hostname, url.port, implicit)
+            return MailServer(_in_ascii(url.hostname), url.port, implicit)
     except ValueError:
         pass
     raise ValueError("must be `host`, `host:port` or `smtps://host:port`")

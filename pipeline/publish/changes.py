@@ -3,20 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 
-from pipeline.analysis.analyse import Analysis
 from pipeline.data.table import Table
-from pipeline.publish.history import (
-    Conclusions,
-    Entry,
-    OpenPrediction,
-    OpenPredictions,
-    StoredEffect,
-)
-from pipeline.publish.rows import Ledger, RowChanges
-from pipeline.results import Interval, Result
-from pipeline.results.runs import Changes, EffectMove, Flip, ScoredPrediction
+from pipeline.publish.history import METHOD, Conclusions, Entry, Past, StoredEffect
+from pipeline.publish.rows import RowChanges
+from pipeline.report.effect_size import EffectSize
+from pipeline.results import Effect, Interval, Result
+from pipeline.results.runs import Changes, EffectMove, Flip
 
 
 def conclusions_of(result: Result, table: Table) -> Conclusions:
@@ -30,40 +23,39 @@ def conclusions_of(result: Result, table: Table) -> Conclusions:
         response=result.data.response.name,
         columns=tuple(sorted(table.frame)),
         rows_used=result.data.rows_used,
-        effects={
-            e.predictor: StoredEffect(Interval(e.estimate, e.low, e.high), e.reference)
-            for e in model.effects
-        },
+        effects={effect.predictor: _stored(effect, result) for effect in model.effects},
         statuses=statuses,
         model=(model.response, model.errors, *sorted(model.predictors), *sorted(model.remedies)),
-        description=model.description,
+        description=str(model.description),
     )
 
 
-def compare(
-    last: Entry,
-    entry: Entry,
-    stored_ledger: bytes,
-    ledger: Ledger,
-    scored: tuple[ScoredPrediction, ...],
-) -> Changes | None:
-    before, now = last.conclusions, entry.conclusions
-    if not (before and now):
+def compare(past: Past, entry: Entry, rows: RowChanges | None) -> Changes | None:
+    """`rows` is None where the ledgers cannot be compared."""
+    if past.lost_since:
+        return Changes(past.lost_since, gap="history", rows_compared=False)
+    last, now = past.entries[-1] if past.entries else None, entry.conclusions
+    if not (last and (before := last.conclusions) and now):
         return None
     grown = now.rows_used - before.rows_used
-    rows = ledger.since(stored_ledger, before.columns == now.columns)
-    rows = rows or RowChanges(added=max(grown, 0), removed=max(-grown, 0))
-    return Changes(
-        previous_run=last.made_at,
-        rows_added=rows.added,
-        rows_revised=rows.revised,
-        rows_removed=rows.removed,
-        revised_ids=rows.revised_ids,
+    counted = rows or RowChanges(added=max(grown, 0), removed=max(-grown, 0), compared=False)
+    changes = Changes(
+        last.made_at,
+        counted.added,
+        counted.revised,
+        counted.removed,
+        counted.revised_ids,
+        rows_compared=counted.compared,
+    )
+    if last.method != METHOD:  # any other difference may be the method's, not the data's
+        return replace(changes, gap="method")
+    return replace(
+        changes,
         config_changed=last.config != entry.config,
         moved=tuple(
-            EffectMove(name, old, effect.interval)
+            EffectMove(name, old.interval, effect.interval, _shown_alike(old, effect))
             for name, effect in now.effects.items()
-            if (old := _same_effect(before, now, name)) and _outside(effect.interval.estimate, old)
+            if (old := _same_effect(before, now, name)) and _moved(old.interval, effect.interval)
         ),
         flips=tuple(
             Flip(subject, before.statuses[subject], status)
@@ -71,76 +63,51 @@ def compare(
             if before.statuses.get(subject, status) != status
         ),
         previous_recommendation=None if before.model == now.model else before.description,
-        paths={},
-        scored=scored,
     )
 
 
 def with_paths(entries: Sequence[Entry]) -> Changes | None:
-    """The last entry's changes, with each effect's path over all the entries."""
+    """The last entry's changes, with each effect as every comparable entry's page showed it."""
     changes, now = entries[-1].changes, entries[-1].conclusions
     if not (changes and now):
         return None
     paths = {
         name: tuple(
-            (entry.made_at, interval)
+            (entry.made_at, shown)
             for entry in entries
-            if entry.conclusions and (interval := _same_effect(entry.conclusions, now, name))
+            if entry.method == METHOD
+            and entry.conclusions
+            and (old := _same_effect(entry.conclusions, now, name))
+            and (shown := _shown_alike(old, effect))
         )
-        for name in now.effects
+        for name, effect in now.effects.items()
     }
     return replace(changes, paths=paths)
 
 
-def score(
-    waiting: OpenPredictions, analysis: Analysis, table: Table, config_response: str, now: datetime
-) -> tuple[tuple[ScoredPrediction, ...], OpenPredictions]:
-    """Score the predictions whose rows have arrived. Return them, and those that still wait."""
-    if not (table.id or table.time):  # a row's number may name another row next time
-        return (), OpenPredictions()
-    rows = dict(waiting.rows) if waiting.response == config_response else {}
-    scored = []
-    if rows:
-        arrived = analysis.rows[analysis.rows["id"].isin(list(rows))]
-        # Where several rows share a name, there is no telling which one was predicted.
-        single = arrived.drop_duplicates("id", keep=False)
-        for name, actual in zip(single["id"], single["actual"].tolist(), strict=True):
-            made_at, predicted = rows[name].made_at, rows[name].predicted
-            inside = None if predicted.low is None else not _outside(actual, predicted)
-            scored.append(ScoredPrediction(name, made_at, predicted, actual, inside))
-        for name in set(arrived["id"]):
-            del rows[name]
-    rows |= _new_predictions(analysis, now)
-    return tuple(scored), OpenPredictions(config_response, rows)
+def _stored(effect: Effect, result: Result) -> StoredEffect:
+    size = EffectSize.of(effect, result.data.response)
+    return StoredEffect(
+        Interval(effect.estimate, effect.low, effect.high),
+        effect.reference,
+        None if effect.claim == "withheld" else size.interval,
+        (None if effect.elasticity else effect.step, size.relative),
+    )
 
 
-def _new_predictions(analysis: Analysis, now: datetime) -> dict[str, OpenPrediction]:
-    if analysis.predictions is None:
-        return {}
-    frame = analysis.predictions[["value", "low", "high"]].set_axis(analysis.prediction_ids)
-    # Several scenarios for one period are no forecast, and nor is a row that is already known.
-    ids = frame.index
-    frame = frame[ids.notna() & ~ids.duplicated(keep=False) & ~ids.isin(analysis.rows["id"])]
-    return {
-        name: OpenPrediction(now, Interval(value, _finite(low), _finite(high)))
-        for name, value, low, high in frame.itertuples()
-        if math.isfinite(value)
-    }
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
-
-
-def _same_effect(before: Conclusions, now: Conclusions, name: str) -> Interval | None:
+def _same_effect(before: Conclusions, now: Conclusions, name: str) -> StoredEffect | None:
     old = before.effects.get(name)
-    if old and before.response == now.response and old.reference == now.effects[name].reference:
-        return old.interval
-    return None
+    same = old and before.response == now.response and old.reference == now.effects[name].reference
+    return old if same else None
 
 
-def _outside(value: float, interval: Interval) -> bool:
-    if interval.low is None or interval.high is None:
+def _shown_alike(old: StoredEffect, now: StoredEffect) -> Interval | None:
+    return old.shown if old.scale == now.scale else None
+
+
+def _moved(before: Interval, now: Interval) -> bool:
+    if before.low is None or before.high is None:
         return False
     # An exact fit has an interval of no width, and rounding is no move.
-    return not (interval.low <= value <= interval.high or math.isclose(value, interval.estimate))
+    inside = before.low <= now.estimate <= before.high
+    return not (inside or math.isclose(now.estimate, before.estimate))

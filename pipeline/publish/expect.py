@@ -20,34 +20,41 @@ if TYPE_CHECKING:
 
     from pipeline.data.table import Table
 
+NEEDED_KEYS = {"weights", "cluster", "by", "fixed_effects", "entity", "exposure", "trials"}
 FIRST_YEAR = 1900  # a counter starts below this, and a date such as 202048 above
 
 
 @dataclass(frozen=True)
 class Facts:
     usable: int
-    missing: int  # rows with a missing value, and periods with no row
+    missing: (
+        int | None
+    )  # rows with a missing value, and periods with no row; only with `max_missing`
     expected: int  # the rows that there would be with none missing
     ends: datetime | None  # in local time; set only with `max_age`
     ends_with: str  # completes "the data is stale: ..."
+    complete: int | None = None  # rows with every value; fewer than `usable` if some are imputed
 
 
-def expects_something(expect: Expect) -> bool:
-    return any(value is not None for _, value in expect)
+def are_enough(facts: Facts | None, expect: Expect) -> bool:
+    """Whether stored facts can tell if the data meets these expectations."""
+    if not facts or (expect.max_age and not facts.ends):
+        return False
+    return facts.missing is not None or not expect.max_missing
 
 
-def measure(table: Table, config: Config) -> Facts | None:
-    if not expects_something(config.expect):
-        return None
+def measure(table: Table, config: Config) -> Facts:
     from pipeline.data.table import lacking
     from pipeline.publish.rows import has_values
 
     answered = has_values(table, [config.response])
-    needed = [*config.predictors, config.weights, config.cluster, config.by]
+    needed = [*config.predictors]
+    for names in config.model_dump(include=NEEDED_KEYS).values():
+        needed += names if isinstance(names, tuple) else [names]
     complete = answered & has_values(table, needed)
     usable = answered if config.missing == "impute" else complete
     rows, absent = len(table.frame), 0
-    if table.time and table.calendar and answered.any():
+    if config.expect.max_missing and table.time and table.calendar and answered.any():
         # Rows after the last known response wait for a prediction; they are not missing.
         times = table.frame[table.time]
         due = times <= times[answered].max()
@@ -57,8 +64,9 @@ def measure(table: Table, config: Config) -> Facts | None:
         # A row with no date may be the very one that a period lacks.
         rows, absent = len(periods), max(_absent(periods, series), undated)
     ends, ends_with = _end(table, usable, config) if config.expect.max_age else (None, "")
-    missing = rows - int(complete.sum()) + absent
-    return Facts(int(usable.sum()), missing, rows + absent, ends, ends_with)
+    whole = int(complete.sum())
+    missing = rows - whole + absent if config.expect.max_missing else None
+    return Facts(int(usable.sum()), missing, rows + absent, ends, ends_with, whole)
 
 
 def _absent(periods: np.ndarray, series: list[pd.Series]) -> int:
@@ -92,12 +100,26 @@ def breach(facts: Facts, expect: Expect, age_only: bool = False) -> DataError | 
         return None
     if expect.min_rows is not None and facts.usable < expect.min_rows:
         return broken("min_rows", f"the data has only {counted(facts.usable, 'usable row')}")
-    if expect.max_missing:
+    if expect.max_missing and facts.missing is not None:
         limit = values.count_or_share(expect.max_missing)
         share = facts.missing / max(facts.expected, 1)
         if (facts.missing if isinstance(limit, int) else share) > limit:
             gaps = f"{facts.missing:,} of {facts.expected:,} rows ({percent(share)})"
             return broken("max_missing", f"the data has gaps: {gaps} absent or lacking a value")
+    return None
+
+
+def loss(before: Facts, now: Facts, expect: Expect) -> DataError | None:
+    """A column that goes blank is a loss too, even where its values would be imputed."""
+    counts = [(before.usable, now.usable), (before.complete or 0, now.complete or 0)]
+    for kind, (was, left) in zip(("usable", "complete"), counts, strict=True):
+        if (was - left) / max(before.usable, 1) > expect.max_loss:
+            return DataError(
+                f"the {kind} rows fell from {was:,} to {left:,} since the last good run, and "
+                f"`expect.max_loss` is {percent(expect.max_loss)}; check the source. If the loss "
+                "is right, run once with `--force`, or raise `expect.max_loss`",
+                ("expect", "max_loss"),
+            )
     return None
 
 

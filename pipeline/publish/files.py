@@ -8,6 +8,7 @@ or the next. The caller holds the folder's lock.
 import json
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -15,15 +16,47 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 
 STAGING = ".pipeline-staging"
+RESERVE = ".pipeline-reserve"
+RESERVE_BYTES = 1_000_000
+Contents = bytes | Iterable[bytes]  # a long file comes in blocks, made as they are written
 
 
 def lock_of(folder: Path) -> BaseFileLock:
-    """The system's own lock, which ends with the process that holds it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    return FileLock(folder / ".pipeline-lock")
+    """The system's own lock, which ends with the process that holds it. Any user may take it."""
+    make_folder(folder)
+    return FileLock(folder / ".pipeline-lock", mode=0o666)
 
 
-def commit(folder: Path, files: Mapping[str, bytes], remove: Iterable[str] = ()) -> None:
+def make_folder(path: Path) -> None:
+    """Whoever may write in the folder above may write in this one, as they could replace it.
+
+    Cron's usual umask would otherwise keep a second user out of a shared output folder.
+    """
+    if path.is_dir():
+        return
+    make_folder(path.parent)
+    path.mkdir(exist_ok=True)
+    above, own = path.parent.stat(), path.stat()
+    writers = stat.S_IWOTH | (stat.S_IWGRP if above.st_gid == own.st_gid else 0)
+    writers |= stat.S_IWGRP if above.st_mode & stat.S_IWOTH else 0
+    shared = above.st_mode & writers & (own.st_mode >> 1)  # and only those who may read it
+    if shared & ~own.st_mode and not above.st_mode & stat.S_ISVTX:
+        with suppress(OSError):
+            path.chmod(own.st_mode | shared)
+
+
+def keep_reserve(out: Path) -> None:
+    """Room to say that the disk is full. Deleting the file frees it."""
+    with suppress(OSError):
+        if not (out / RESERVE).exists():
+            commit(out, {RESERVE: os.urandom(RESERVE_BYTES)})  # which no disk can compress
+
+
+def blocks_of(content: Contents) -> Iterable[bytes]:
+    return [content] if isinstance(content, bytes) else content
+
+
+def commit(folder: Path, files: Mapping[str, Contents], remove: Iterable[str] = ()) -> None:
     staging = folder / STAGING
     recover(folder)
     try:
@@ -50,11 +83,11 @@ def recover(folder: Path) -> None:
     shutil.rmtree(staging)
 
 
-def _stage(staging: Path, path: Path, content: bytes) -> None:
+def _stage(staging: Path, path: Path, content: Contents) -> None:
     # A plain `open` and `mkdir`, unlike tempfile's, respect the umask and the folder's group.
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     with (staging / "part").open("wb") as file:
-        file.write(content)
+        file.writelines(blocks_of(content))
         file.flush()
         os.fsync(file.fileno())
     (staging / "part").replace(path)

@@ -1,6 +1,7 @@
 """Digests that tell whether a report's inputs are the ones that it was made from."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -24,7 +25,7 @@ def digest(*parts: str | bytes) -> str:
 @cache
 def code_digest() -> str:
     """Covers the version, and an install from a later commit that has the same version."""
-    return _files_digest(sorted(Path(pipeline.__file__).parent.rglob("*.py")))
+    return files_digest(sorted(Path(pipeline.__file__).parent.rglob("*.py")))
 
 
 def config_digest(config: Config) -> str:
@@ -32,15 +33,16 @@ def config_digest(config: Config) -> str:
     addresses = {"dataset", "predict"} if isinstance(config.predict, str) else {"dataset"}
     apart = {"email", "expect", "fail_on", *addresses}
     # Only addresses are redacted, since an edit to anything hidden would go unnoticed.
+    keys = config.model_dump(mode="json", exclude=apart, exclude_unset=True)
     return digest(
-        config.model_dump_json(exclude=apart, exclude_unset=True),
+        json.dumps(sorted(keys.items())),
         redact(config.model_dump_json(include=addresses, exclude_unset=True, indent=1), config),
     )
 
 
 def setup_digest(config: Config) -> str:
     """Of everything but the data."""
-    templates = _files_digest(template_files(config) if config.formats else [])
+    templates = files_digest(template_files(config) if config.formats else [])
     return digest(code_digest(), config_digest(config), templates)
 
 
@@ -48,12 +50,12 @@ def inputs_digest(config: Config, setup: str) -> str | None:
     """None where only reading the data can tell: a URL, a database or an unreadable file."""
     files = local_files(config)
     try:
-        return None if files is None else digest(setup, _files_digest(files))
+        return None if files is None else digest(setup, files_digest(files))
     except (OSError, ValueError):
         return None
 
 
-def _files_digest(paths: Iterable[Path]) -> str:
+def files_digest(paths: Iterable[Path]) -> str:
     parts = []
     for path in paths:
         if not path.is_file():  # reading a pipe would use it up

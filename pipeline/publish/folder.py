@@ -1,22 +1,23 @@
 """One report's folder: what it holds, whether that is current, and how it is replaced."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
 from pipeline.errors import ConfigError, PipelineError
 from pipeline.publish.expect import Facts
-from pipeline.publish.files import commit, recover
+from pipeline.publish.files import Contents, blocks_of, commit, recover
 from pipeline.publish.records import read_record, record_bytes
 from pipeline.results import GroupDifference, Level, Result
 from pipeline.results.runs import Failure
 
 STATUS = "status.json"
 RESULTS = "results.json"
-SUFFIXES: dict[str, Literal[".html", ".md"]] = {"html": ".html", "markdown": ".md"}
+PAGES = {"html": ".html", "markdown": ".md"}
+DOCUMENTS = (".pdf", ".docx")  # which, unlike a page, can take no notice once they are made
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,9 @@ class Content:
     summary: str  # for mail
     effects: Level
     predictions: Level
+    config: str = ""  # a digest
+    facts: Facts | None = None  # of the data, against which `max_loss` is measured
+    anonymous: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,8 @@ class Status:
     inputs: str | None = None  # a digest of the setup and the data files
     source: str = ""  # a digest of the setup and the rows as read
     facts: Facts | None = None
-    mailed: str = ""  # a digest of what the last mail told
-    mail_owed: bool = False
+    links: tuple[str, ...] = ()  # the earlier versions that its pages lead to
+    templates: str | None = None  # the way to the user's, for the index and for notices
     schema: int = 1
 
 
@@ -70,9 +74,9 @@ class Overview:
 class ReportFolder:
     """Whoever changes one holds its lock or, for a group, the lock of the folder above."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, status: Status | None = None) -> None:
         self.path = path
-        self.status = self._read_status()
+        self.status = status or self._read_status()
         self.rewritten = False  # by this run
 
     @classmethod
@@ -83,8 +87,16 @@ class ReportFolder:
 
     @property
     def page(self) -> str | None:
-        pages = (self.path.name + suffix for suffix in SUFFIXES.values())
+        pages = self._named(*PAGES.values(), *DOCUMENTS)
         return next((page for page in pages if page in self.status.files), None)
+
+    @property
+    def documents(self) -> list[str]:
+        return [name for name in self._named(*DOCUMENTS) if name in self.status.files]
+
+    @property
+    def templates(self) -> Path | None:
+        return self.path / self.status.templates if self.status.templates else None
 
     @property
     def location(self) -> Path:
@@ -96,7 +108,10 @@ class ReportFolder:
 
     def is_whole(self) -> bool:
         """Whether the last run ended as another would, and all that it wrote is still here."""
-        if self.status.failure and not self.status.too_few_rows:
+        failure = self.status.failure
+        if failure and failure.code != "groups" and not self.status.too_few_rows:
+            return False
+        if not all((self.path / link).exists() for link in self.status.links):
             return False
         if self.status.content and not any(self.path.glob("history/*/entry.json")):
             return False  # the next change would have nothing to be compared with
@@ -125,12 +140,19 @@ class ReportFolder:
         return os.path.relpath(config, self.path.resolve())
 
     def publish(
-        self, status: Status, outputs: Mapping[str, bytes], history: Mapping[str, bytes]
+        self, status: Status, outputs: Mapping[str, Contents], history: Mapping[str, Contents]
     ) -> None:
         """Replace the report, and remove what only the last one had."""
-        sizes = {name: len(content) for name, content in outputs.items()}
+        sizes = dict.fromkeys(outputs, 0)
+
+        def measured(name: str) -> Iterator[bytes]:
+            for block in blocks_of(outputs[name]):
+                sizes[name] += len(block)
+                yield block
+
+        files = {**{name: measured(name) for name in outputs}, **history}
         status = replace(status, files=sizes, too_few_rows=False)
-        self._commit(status, {**outputs, **history}, self.status.files.keys() - sizes.keys())
+        self._commit(status, files, self.status.files.keys() - sizes.keys())
         self.rewritten = True
 
     def update(self, status: Status) -> None:
@@ -139,19 +161,27 @@ class ReportFolder:
 
     def fail(self, status: Status, failure: Failure, formats: Collection[str]) -> None:
         """Put a notice on the stored pages or, where there are none, make a page of it."""
-        failure = replace(
-            failure, content_made_at=status.content.made_at if status.content else None
-        )
-        pages = {}
-        for kind, suffix in SUFFIXES.items():
-            path = self.path / (self.path.name + suffix)
-            stored = path.read_bytes() if path.name in status.files and path.exists() else None
-            if stored or (kind in formats and not path.exists()):
-                from pipeline.report.render import with_failure
+        from pipeline.report.notice import with_failure
 
-                pages[path.name] = with_failure(stored, suffix, status.title, failure)
-        sizes = status.files | {name: len(page) for name, page in pages.items()}
-        self._commit(replace(status, failure=failure, files=sizes), pages)
+        made_at = status.content.made_at if status.content else None
+        failure = replace(failure, content_made_at=made_at)
+        for name in self.documents:  # first, since this needs no room on the disk
+            (self.path / name).unlink(missing_ok=True)
+        kept = {name: size for name, size in status.files.items() if name not in self.documents}
+        status, pages = replace(status, failure=failure, files=kept), {}
+        templates = self.path / status.templates if status.templates else None
+        for kind, suffix in PAGES.items():
+            path = self.path / (self.path.name + suffix)
+            stored = path.read_bytes() if path.name in kept and path.exists() else None
+            if stored or (kind in formats and not path.exists()):
+                pages[path.name] = with_failure(stored, suffix, status.title, failure, templates)
+        sizes = kept | {name: len(page) for name, page in pages.items()}
+        try:
+            self._commit(replace(status, files=sizes), pages)
+        except OSError:
+            with suppress(OSError):  # there may still be room for the status
+                self._commit(status, {})
+            raise
         self.rewritten = True
 
     def fail_groups(self, failure: Failure, groups: Iterable["ReportFolder"]) -> None:
@@ -166,15 +196,19 @@ class ReportFolder:
         folders = (ReportFolder.recovered(self.path / name) for name in sorted(found))
         return [folder for folder in folders if folder.status.group is not None]
 
+    def _named(self, *suffixes: str) -> list[str]:
+        return [self.path.name + suffix for suffix in suffixes]
+
     def _commit(
-        self, status: Status, files: Mapping[str, bytes], remove: Collection[str] = ()
+        self, status: Status, files: Mapping[str, Contents], remove: Collection[str] = ()
     ) -> None:
         for name in files:
             if name not in self.status.files and "/" not in name and (self.path / name).exists():
                 raise foreign_file(self.path / name)
         if not (self.status.files or self.status.title) and (self.path / STATUS).exists():
             raise foreign_file(self.path / STATUS)
-        commit(self.path, {**files, STATUS: record_bytes(status)}, remove)
+        last = map(record_bytes, [status])  # lazily, once the other files' sizes are known
+        commit(self.path, {**files, STATUS: last}, remove)
         self.status = status
 
     def _read_status(self) -> Status:
@@ -183,7 +217,7 @@ class ReportFolder:
         if not (self.result() or read_record(self.path / RESULTS, Overview)):
             return Status(title="")
         # The report is ours, but its status is lost. No size matches, so all will be made again.
-        pages = [self.path.name + suffix for suffix in SUFFIXES.values()]
+        pages = self._named(*PAGES.values(), *DOCUMENTS)
         names = [*pages, RESULTS, "rows.csv", "predictions.csv"]
         return Status(title="", files={name: -1 for name in names if (self.path / name).exists()})
 

@@ -1,4 +1,4 @@
-"""Send a report's summary, with its page attached."""
+"""Mail a report's summary and page to its readers, and a failure's details to its operator."""
 
 import smtplib
 import ssl
@@ -9,30 +9,41 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import localtime, make_msgid
+from pathlib import Path
 
 from pipeline.config import values
 from pipeline.config.delivery_keys import Email
 from pipeline.config.environment import expand
 from pipeline.errors import ConfigError, PipelineError
-from pipeline.formatting import day_and_time, listed
+from pipeline.formatting import day, day_and_time, listed
+from pipeline.publish.alarms import AlarmLog
 from pipeline.publish.fingerprint import digest
-from pipeline.publish.folder import ReportFolder, Status
-from pipeline.report.wording import wording
-from pipeline.results.messages import Message, Words, say
-from pipeline.results.runs import Failure
+from pipeline.publish.folder import PAGES, ReportFolder, Status
+from pipeline.report.notice import alarm_words, alone, worded
+from pipeline.results.messages import Words, say
+from pipeline.results.runs import Alarm, Failure
 
 TIMEOUT_SECONDS = 30
 SUBMISSION_PORT, PLAIN_PORT = 587, 25
+MOST_ALARMS = 50
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".md": "text/markdown",
+    ".pdf": "application/pdf",
+    ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
 
 
 @dataclass(frozen=True)
 class Occasion:
     """How this run ended."""
 
-    failure: Failure | None
-    alarms: Sequence[Message]
-    unsound: bool
-    renewed: bool
+    title: str
+    failure: Failure | None  # of the whole report
+    alarms: Sequence[Alarm]
+    troubled: bool  # whether `when: problem` holds
+    details: Sequence[str]  # of what failed, for the operator alone
+    templates: Path | None
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,7 @@ class Route:
 
     sender: Address
     to: tuple[Address, ...]
+    operator: tuple[Address, ...]
     server: values.MailServer
     tls: bool
     login: tuple[str, str] | None
@@ -51,90 +63,134 @@ def route_of(email: Email) -> Route:
         return expand(text or "", ("email", key))
 
     try:
-        key = "from"
-        sender = values.mailboxes(filled(key, email.sender))[0]
-        key = "to"
-        to = tuple(box for text in email.to for box in values.mailboxes(filled(key, text)))
+        boxes = {}
+        for key, texts in {
+            "from": [email.sender],
+            "to": email.to,
+            "operator": email.operator,
+        }.items():
+            boxes[key] = tuple(box for text in texts for box in values.mailboxes(filled(key, text)))
         key = "server"
         server = values.mail_server(filled(key, email.server))
     except ValueError as error:
         raise ConfigError(f"`{key}` {error}", ("email", key)) from None
-    login = (filled("user", email.user), filled("password", email.password))
-    return Route(sender, to, server, email.tls, login if email.user else None)
+    login = (filled("user", email.user), filled("password", email.password)) if email.user else None
+    return Route(boxes["from"][0], boxes["to"], boxes["operator"], server, email.tls, login)
 
 
-def mail_if_due(email: Email, folder: ReportFolder, occasion: Occasion) -> None:
-    status, failure = folder.status, occasion.failure
-    told = digest(status.content.digest if status.content else "", failure.code if failure else "")
-    troubled = bool(failure or occasion.alarms or occasion.unsound)
-    due = {"always": True, "changed": told != status.mailed, "problem": troubled}[email.when]
-    if not (due or status.mail_owed):
-        return
+def mail_if_due(email: Email, folder: ReportFolder, log: AlarmLog, occasion: Occasion) -> None:
+    """Save `log`, with what is still owed to each recipient."""
+    route, content, failure = route_of(email), folder.status.content, occasion.failure
+    told = digest(content.digest if content else "", failure.code if failure else "")
+    news = told != log.mailed or bool(set(occasion.alarms) - set(log.holding))
+    due = {"always": True, "changed": news, "problem": occasion.troubled}[email.when]
+    operators = route.operator if occasion.details else ()
+    everyone = {box.addr_spec: box in operators for box in (*route.to, *operators)}
+
+    letters: dict[tuple, list[str]] = {}  # those who are owed the same share one mail
+    owed = {}
+    for address, is_operator in everyone.items():
+        missed = log.owed.get(digest(address))
+        if due or missed is not None:
+            letters.setdefault((missed, is_operator), []).append(address)
+            owed[digest(address)] = tuple(dict.fromkeys((*(missed or ()), *occasion.alarms)))
     # Owed before it is sent, so that a kill, like a refusal, leads to another try.
+    log = replace(log, mailed=told if due else log.mailed, owed=owed)
     with suppress(OSError):  # a full disk is itself worth a mail
-        folder.update(replace(status, mail_owed=True))
-    route = route_of(email)
-    refused = _send(route, _message(route, folder, occasion))
-    folder.update(replace(status, mailed=told, mail_owed=False))
-    if refused:  # the others have it, so it is not sent again
-        raise PipelineError(f"the mail server refused {listed(refused)}", ("email", "to"))
+        log.save(folder.path)
+    problems = []
+    for (missed, is_operator), addresses in letters.items():
+        message = _message(route, folder, occasion, missed, is_operator)
+        try:
+            refused = _send(route, message, addresses)
+        except (OSError, UnicodeError) as error:
+            problems.append(f"the mail was not sent: {_cause(error)}. The next run will try again")
+            continue
+        later = [address for address, code in refused.items() if code < 500]
+        if never := [address for address in refused if address not in later]:
+            problems.append(f"the mail server refused {listed(never)}")
+        if later:
+            problems.append(f"the mail server put off {listed(later)}; the next run will try again")
+        for address in set(addresses).difference(later):
+            del owed[digest(address)]
+        with suppress(OSError):
+            log.save(folder.path)
+    if problems:
+        raise PipelineError("; ".join(dict.fromkeys(problems)), ("email",))
 
 
-def _message(route: Route, folder: ReportFolder, occasion: Occasion) -> EmailMessage:
-    status = folder.status
+def _message(
+    route: Route,
+    folder: ReportFolder,
+    occasion: Occasion,
+    missed: Sequence[Alarm] | None,
+    is_operator: bool,
+) -> EmailMessage:
+    """`missed` is what an earlier mail failed to bring, or None if none failed."""
+    subject = _subject(folder.status, occasion, alarm=bool(occasion.alarms or missed))
+    details = [say("mail.details"), *occasion.details] if is_operator else []
+    body = [*_paragraphs(folder, occasion, missed), *details]
+    subject, *body = worded([subject, *body], occasion.templates)
     message = EmailMessage(policy=SMTP.clone(cte_type="7bit"))
     # A header is one line, and text shaped like an encoded word must not be decoded into more.
-    title = " ".join((status.title or folder.path.name).split()).replace("=?", "= ?")
-    message["Subject"] = wording().text(_subject(title, status, occasion))
-    message["From"], message["To"] = route.sender, route.to
+    message["Subject"] = " ".join(str(subject).split()).replace("=?", "= ?")
+    message["From"], message["To"] = route.sender, route.operator if is_operator else route.to
     message["Date"], message["Message-ID"] = localtime(), make_msgid(domain=route.sender.domain)
     message["Auto-Submitted"] = "auto-generated"
-    message.set_content("\n\n".join(map(wording().text, _paragraphs(status, occasion))))
-    if folder.page and (page := folder.path / folder.page).exists():
+    message.set_content("\n\n".join(map(str, body)))
+    # After a failure there is nothing fresh to attach, and the stored page may lack its notice.
+    names = [] if occasion.failure or not folder.page else [folder.page, *folder.documents]
+    for path in (folder.path / name for name in dict.fromkeys(names)):
+        content, is_page = path.read_bytes(), path.suffix in PAGES.values()
         message.add_attachment(
-            page.read_bytes(),
-            maintype="text",
-            subtype="html" if page.suffix == ".html" else "markdown",
-            params={"charset": "utf-8"},
-            filename=" ".join(page.name.split()),
+            alone(content, path.suffix) if is_page else content,
+            *MEDIA_TYPES[path.suffix].split("/"),
+            params={"charset": "utf-8"} if is_page else None,
+            filename=" ".join(path.name.split()),
         )
     return message
 
 
-def _subject(title: str, status: Status, occasion: Occasion) -> Message:
+def _subject(status: Status, occasion: Occasion, alarm: bool) -> Words:
     if occasion.failure or not status.content:
-        return say("mail.subject.failed", title=title)
-    verdict = say("mail.verdict", **vars(status.content), groups=len(status.groups))
-    return say("mail.subject", title=title, alarm=bool(occasion.alarms), verdict=verdict)
+        return say("mail.subject.failed", title=occasion.title)
+    levels = {"effects": status.content.effects, "predictions": status.content.predictions}
+    verdict = say("mail.verdict", **levels, groups=len(status.groups))
+    code = "mail.subject.groups" if status.failure else "mail.subject"
+    return say(code, title=occasion.title, alarm=alarm, verdict=verdict)
 
 
-def _paragraphs(status: Status, occasion: Occasion) -> Iterator[Words]:
-    if failure := occasion.failure:
-        yield say("mail.failed", day=f"{failure.at:%d %B %Y}", reason=failure.reason)
-    yield from (say("mail.alarm", alarm=alarm) for alarm in occasion.alarms)
-    if content := status.content:
-        if not occasion.renewed:
-            made = day_and_time(content.made_at)
-            yield say("mail.stale" if failure else "mail.unchanged", made=made)
+def _paragraphs(
+    folder: ReportFolder, occasion: Occasion, missed: Sequence[Alarm] | None
+) -> Iterator[Words]:
+    content, failure = folder.status.content, occasion.failure
+    if failure:
+        yield say("mail.failed", day=day(failure.at), reason=failure.reason)
+    elif folder.status.failure:
+        yield say("index.groups_failed", reason=folder.status.failure.reason)
+    earlier = [alarm for alarm in missed or () if alarm not in occasion.alarms]
+    for code, alarms in (("mail.alarm", occasion.alarms), ("mail.earlier_alarm", earlier)):
+        yield from (say(code, alarm=words) for words in alarm_words(alarms, MOST_ALARMS))
+    if content and failure:
+        yield say("mail.stale", made=day_and_time(content.made_at))
+    elif content:
+        if not folder.rewritten:
+            code = "mail.unchanged" if missed is None else "mail.late"
+            yield say(code, made=day_and_time(content.made_at))
         yield content.summary
 
 
-def _send(route: Route, message: EmailMessage) -> list[str]:
-    """Return the recipients that the server refused, if it took the mail for others."""
-    try:
-        with closing(_connect(route)) as server:
-            if route.tls and not route.server.implicit_tls:
-                server.starttls(context=ssl.create_default_context())
-            if route.login:
-                server.login(*route.login)
-            refused = server.send_message(message)
-            with suppress(OSError):  # it has the mail, however it says goodbye
-                server.quit()
-            return list(refused)
-    except (OSError, UnicodeError) as error:
-        raise PipelineError(
-            f"the mail was not sent: {_cause(error)}. The next run will try again", ("email",)
-        ) from error
+def _send(route: Route, message: EmailMessage, addresses: list[str]) -> dict[str, int]:
+    """Return the server's code for each address that it refused, if it took the mail for others."""
+    with closing(_connect(route)) as server:
+        if route.tls and not route.server.implicit_tls:
+            server.starttls(context=ssl.create_default_context())
+        if route.login:
+            server.login(*route.login)
+        refused = server.send_message(message, to_addrs=addresses)
+        with suppress(OSError):  # it has the mail, however it says goodbye
+            server.quit()
+        return {address: code for address, (code, _) in refused.items()}
 
 
 def _connect(route: Route) -> smtplib.SMTP:

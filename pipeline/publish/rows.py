@@ -1,7 +1,7 @@
 """Tell which rows changed between runs, from digests: no copy of the data is kept."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from pipeline.config.terms import parse_term
 from pipeline.data.table import Table
 
 NAMED_ROWS = 10
+BLOCK_ROWS = 2**15  # what is worked on stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -19,57 +20,77 @@ class RowChanges:
     removed: int
     revised: int = 0
     revised_ids: tuple[str, ...] = ()
+    compared: bool = True  # whether revisions could be told
 
 
 def has_values(table: Table, terms: Iterable[str | None]) -> pd.Series:
     """Whether each row has a value in every column that the terms use."""
     frame = table.frame
     used = {name for term in terms if term for name in parse_term(term, frame.columns).columns}
-    return frame[[name for name in frame if name in used]].notna().all(axis=1)
+    present = pd.Series(True, frame.index)
+    for name in used.intersection(frame):
+        present &= frame[name].notna()
+    return present
 
 
-def _row_digests(frame: pd.DataFrame) -> np.ndarray:
+def _digests(frame: pd.DataFrame) -> np.ndarray:
     """One number per row, the same whatever the order of the columns or the unit of dates."""
     dates = {name: "datetime64[us]" for name in frame if frame[name].dtype.kind == "M"}
     ordered = frame.astype(dates)[sorted(frame)]
-    return pd.util.hash_pandas_object(ordered, index=False).to_numpy()
+    # Every block works through all of a column's categories, so it must outweigh them.
+    levels = (len(ordered[name].cat.categories) for name in ordered.select_dtypes("category"))
+    return _in_blocks(ordered, max([BLOCK_ROWS, *levels]))
 
 
-@dataclass(frozen=True)
+def _in_blocks(rows: pd.DataFrame | pd.Series, size: int) -> np.ndarray:
+    digests = np.empty(len(rows), np.uint64)
+    for at in range(0, len(rows), size):
+        block = rows.iloc[at : at + size]
+        digests[at : at + size] = pd.util.hash_pandas_object(block, index=False, categorize=False)
+    return digests
+
+
 class Ledger:
-    """The rows that have a response: their names, and for each a digest of name and content."""
+    """The rows that have a response: for each, a digest of its name and one of its content."""
 
-    ids: pd.Series
-    digests: np.ndarray
-
-    @classmethod
-    def of(cls, table: Table, response: str) -> "Ledger":
-        answered = has_values(table, [response]).to_numpy()
-        names = pd.util.hash_pandas_object(table.ids, index=False, categorize=False).to_numpy()
-        return cls(
-            table.ids[answered], np.column_stack([names, _row_digests(table.frame)])[answered]
-        )
+    def __init__(self, table: Table, response: str) -> None:
+        self.table, self.answered = table, has_values(table, [response]).to_numpy()
+        self.digests = np.empty((self.answered.sum(), 2), np.uint64)
+        self.digests[:, 0] = _in_blocks(table.ids, BLOCK_ROWS)[self.answered]
+        self.digests[:, 1] = _digests(table.frame)[self.answered]
 
     def stored(self) -> bytes:
         np.save(buffer := io.BytesIO(), self.digests)
         return buffer.getvalue()
 
-    def since(self, stored: bytes, same_columns: bool) -> RowChanges | None:
-        """None if the stored ledger is damaged.
+    def since(self, stored: bytes, columns: Collection[str]) -> RowChanges | None:
+        """Against a ledger of these columns. None if it is damaged.
 
         Rows are paired by content first, so a row that only moved is no change. Of the rest, a
-        name on both sides is a revision. With other columns in use, only names can be compared.
+        name on both sides is a revision. If a column has gone, only names can be compared.
         """
         try:
-            old, new = np.load(io.BytesIO(stored)).reshape(-1, 2), self.digests
+            old = np.load(io.BytesIO(stored)).reshape(-1, 2)
         except (ValueError, EOFError):
             return None
-        by = 1 if same_columns else 0
-        gone = old[_unpaired(old[:, by], new[:, by]), 0]
-        fresh = np.flatnonzero(_unpaired(new[:, by], old[:, by]))
-        revised = fresh[~_unpaired(new[fresh, 0], gone)]
-        names = tuple(map(str, self.ids.iloc[revised[:NAMED_ROWS]]))
-        return RowChanges(len(fresh) - len(revised), len(gone) - len(revised), len(revised), names)
+        frame, (names, new) = self.table.frame, self.digests.T
+        if not (compared := set(columns) <= set(frame)):
+            new = names
+        elif len(columns) < frame.shape[1]:
+            new = _digests(frame[list(columns)])[self.answered]
+        before = old[:, int(compared)]
+        # Rows that kept their places need no sorting, and as a rule that is nearly all of them.
+        shared = min(len(before), len(new))
+        differing = np.flatnonzero(before[:shared] != new[:shared])
+        gone, fresh = (np.r_[differing, shared : len(each)] for each in (before, new))
+        gone, fresh = (
+            gone[_unpaired(before[gone], new[fresh])],
+            fresh[_unpaired(new[fresh], before[gone])],
+        )
+        revised = fresh[~_unpaired(names[fresh], old[gone, 0])]
+        ids = self.table.ids.iloc[np.flatnonzero(self.answered)[revised[:NAMED_ROWS]]]
+        added, removed = len(fresh) - len(revised), len(gone) - len(revised)
+        return RowChanges(added, removed, len(revised), tuple(map(str, ids)), compared)
 
 
 def _unpaired(these: np.ndarray, those: np.ndarray) -> np.ndarray:

@@ -1,31 +1,43 @@
 """Write a table as CSV that a spreadsheet opens without running any of its text."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-BLOCK_ROWS = 50_000
+BLOCK_ROWS = 25_000
 THREADS = 2
 FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
-def csv_bytes(frame: pd.DataFrame) -> bytes:
-    columns = [_cells(column) for _, column in frame.items()]
-    names = _as_text(pa.array(map(str, frame.columns), pa.string())).to_pylist()
-    table = pa.Table.from_arrays(columns, names)
+@dataclass(frozen=True)
+class Csv:
+    """The file's bytes, block by block, so that a long one is never in memory."""
 
-    def block(start: int) -> pa.Buffer:
-        sink = pa.BufferOutputStream()
-        options = csv.WriteOptions(include_header=start == 0)
-        csv.write_csv(table.slice(start, BLOCK_ROWS), sink, options)
-        return sink.getvalue()
+    frame: pd.DataFrame
 
-    with ThreadPoolExecutor(THREADS) as threads:  # pyarrow writes without holding the interpreter
-        return b"".join(threads.map(block, range(0, max(len(table), 1), BLOCK_ROWS)))
+    def __iter__(self) -> Iterator[bytes]:
+        with ThreadPoolExecutor(THREADS) as threads:  # pyarrow works without the interpreter's lock
+            ahead = []
+            for start in range(0, max(len(self.frame), 1), BLOCK_ROWS):
+                rows = self.frame.iloc[start : start + BLOCK_ROWS]
+                ahead.append(threads.submit(_block, rows, start == 0))
+                if len(ahead) > THREADS:
+                    yield ahead.pop(0).result()
+            yield from (block.result() for block in ahead)
+
+
+def _block(rows: pd.DataFrame, with_header: bool) -> bytes:
+    names = _as_text(pa.array(map(str, rows.columns), pa.string())).to_pylist()
+    table = pa.Table.from_arrays([_cells(column) for _, column in rows.items()], names)
+    sink = pa.BufferOutputStream()
+    csv.write_csv(table, sink, csv.WriteOptions(include_header=with_header))
+    return sink.getvalue().to_pybytes()
 
 
 def _cells(column: pd.Series) -> pa.Array:

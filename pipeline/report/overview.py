@@ -14,10 +14,11 @@ from pipeline.report.own_charts import ranges_chart
 from pipeline.report.page import covered, label_of, title_of, titled
 from pipeline.report.phrases import is_clear, name_of, ranked, step_cell
 from pipeline.report.sections.answer import opening, too_few_rows, trust
+from pipeline.report.sections.changes import overview_changes
 from pipeline.results import LEVELS, Effect, GroupDifference, Level, Result, Verdict
 from pipeline.results.charts import Chart
 from pipeline.results.messages import Words, say
-from pipeline.results.runs import Group
+from pipeline.results.runs import Group, OverviewChanges
 
 MOST_CHARTS = 4
 MOST_CHARTED_GROUPS = 60
@@ -31,6 +32,7 @@ def overview_page(
     differences: Sequence[GroupDifference],
     made_at: datetime,
     gone: Sequence[str],  # groups that earlier runs reported on
+    changes: OverviewChanges | None,
 ) -> Page:
     results = [group.result for group in groups if group.result]
     common, by = _common_effects(results), label_of(config.by or "", config)
@@ -43,6 +45,7 @@ def overview_page(
     left_out = doc.note(say("overview.gone", groups=gone) if gone else None, *notes)
     sections = titled(
         answer=answer + doc.figures(charts[:first]),
+        changes=overview_changes(groups, changes),
         differences=_tests(differences, common) + doc.figures(charts[first:]),
         groups=_groups(by, groups, common) + left_out,
     )

@@ -19,7 +19,7 @@ from pipeline.report.wording import Wording, built_in, wording
 from pipeline.report.writers import Draft
 from pipeline.results import GroupDifference, Result
 from pipeline.results.charts import Chart, Charts
-from pipeline.results.runs import Changes, Group
+from pipeline.results.runs import Changes, Group, OverviewChanges
 
 # The built-in `map`, or an executor's.
 MapFigures = Callable[[Callable[[Chart], bytes], list[Chart]], Iterable[bytes]]
@@ -49,10 +49,11 @@ def overview_files(
     differences: Sequence[GroupDifference],
     made_at: datetime,
     gone: Sequence[str] = (),
+    changes: OverviewChanges | None = None,
 ) -> dict[str, bytes]:
     if not config.formats:
         return {}
-    page = overview.overview_page(config, groups, differences, made_at, gone)
+    page = overview.overview_page(config, groups, differences, made_at, gone, changes)
     return _files(config, config.name, "overview.j2", page, map, groups=groups)
 
 

@@ -1,5 +1,6 @@
 """Where templates are found. Light enough for a run that only asks whether anything changed."""
 
+import os
 from pathlib import Path
 
 from pipeline.config.schema import Config
@@ -40,6 +41,17 @@ def user_files(config: Config) -> list[Path]:
             "give its path from the config's folder",
             ("templates",),
         ) from error
+
+
+def templates_of(config: Config) -> Path | None:
+    return config.folder / config.templates if config.templates else None
+
+
+def house_style(folder: Path | None) -> list[Path]:
+    """The files in a folder of templates that also apply to the index, notices and mail."""
+    names = (*(f"logo{suffix}" for suffix in IMAGE_TYPES), "style.css", "custom.css", SENTENCES)
+    paths = [folder / name for name in names] if folder else []
+    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (it never raises)
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -339,7 +339,7 @@ class Trial:
     naive: Score
     gain: float  # 0.4: the recommended model's mean absolute error is 40% below the naive guess's
     coverage_by_range: dict[str, float]  # "low", "middle" and "high" predictions
-    worst_miss: Miss
+    worst_miss: Miss | None  # None with `anonymous`
 
 
 @dataclass(frozen=True)

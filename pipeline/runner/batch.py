@@ -1,23 +1,29 @@
 """Run many configs. One that fails does not stop the rest, and the index is written once."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import Timeout
 
-from pipeline.config.loading import load_config
+from pipeline.config.loading import find_configs, load_config
 from pipeline.config.schema import Config
-from pipeline.errors import ConfigError, PipelineError
+from pipeline.errors import ConfigError
 from pipeline.publish import clock
 from pipeline.publish.files import lock_of
-from pipeline.publish.folder import STATUS, ReportFolder
+from pipeline.publish.folder import ReportFolder, Status
 from pipeline.publish.index import update_index
-from pipeline.runner import commit
-from pipeline.runner.console import LOCKED, Console, failure_of
+from pipeline.results.runs import Failure
+from pipeline.runner import commit, process
+from pipeline.runner.console import LOCKED, Console
+from pipeline.runner.deliver import deliver
 from pipeline.runner.execute import InProcess, Pool, execute, warm_up
 from pipeline.runner.job import Job, Report
 from pipeline.runner.plan import is_unchanged, plan
@@ -29,6 +35,46 @@ MOST_PAINTERS = 4  # more would take longer to start than they save
 CLUSTER_QUEUE = 100  # one process could not store the reports of more workers
 
 
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    exit_code: int  # as the command's would be for this config alone
+    page: Path | None  # what a reader should open; None unless the report is up to date
+    error: str | None  # what the command would print on stderr
+
+
+def run(
+    paths: Iterable[str | Path], out: str | Path = "reports", force: bool = False, jobs: int = 1
+) -> list[Outcome]:
+    """Do as the command does with configs or folders, in silence, and leave the process as it is.
+
+    With `jobs` above 1 it starts other processes, which on Linux are forks of this one.
+    """
+    console, out = Console(silent=True), Path(out).expanduser()
+    batch = Batch(out, console, jobs, force=force)
+    with warnings.catch_warnings(action="ignore"):  # and drop the filters that libraries add
+        configs = configs_in(map(Path, paths), console)
+        batch.run(configs)
+    outcomes, index = [], out / "index.html"
+    for path in dict.fromkeys([*configs, *console.problems]):
+        if path != index:
+            said = "\n".join(line for each in (path, index) for _, line in console.problems[each])
+            code = console.exit_code(path, index)
+            outcomes.append(Outcome(path.stem, code, batch.pages.get(path), said or None))
+    return outcomes
+
+
+def configs_in(given: Iterable[Path], console: Console) -> list[Path]:
+    """A config that is named twice runs once."""
+    paths: dict[tuple[str, str], Path] = {}
+    for each in given:
+        try:
+            paths |= {(os.path.realpath(p.parent), p.name): p for p in find_configs(each)}
+        except Exception as error:
+            console.error(error, each)
+    return list(paths.values())
+
+
 @dataclass
 class Batch:
     out: Path
@@ -36,29 +82,26 @@ class Batch:
     processes: int = 1
     scheduler: str | None = None
     force: bool = False
+    jobs: list[Job] = field(default_factory=list)  # those that have begun, and not ended
+    pages: dict[Path, Path] = field(default_factory=dict)  # of the configs that are up to date
+    unrecorded: dict[str, Failure | None] = field(default_factory=dict)  # for the index
 
     def run(self, paths: Sequence[Path]) -> None:
         configs = {path: config for path in paths if (config := self._load(path))}
         self.console.expect_reports(len(configs))
-        self.jobs: list[Job] = []  # those that hold their locks
         executor, ahead, painters = self._executors(list(configs.values()))
         try:
-            for report, product in execute(
-                self._plan(configs, painters), executor, ahead, painters
-            ):
+            reports = self._plan(configs, painters)
+            for report, product in execute(reports, executor, ahead, painters):
                 self._commit(report, product)
         except KeyboardInterrupt as stop:
             for job in self.jobs.copy():
-                self._close(job, error=stop)
+                self._close(job, stop)
             raise
         finally:
             (painters or executor).shutdown(wait=False, cancel_futures=True)
             self.console.close()
-            try:
-                if (configs and self.out.is_dir()) or (self.out / "index.html").exists():
-                    update_index(self.out, clock.now())
-            except Exception as error:
-                self.console.error(error, self.out / "index.html")
+            self._update_index(bool(configs))
 
     def _executors(self, configs: Sequence[Config]) -> tuple[Executor, int, Pool | None]:
         """Where tasks run, how many may wait, and who draws the figures of a lone report."""
@@ -74,72 +117,79 @@ class Batch:
 
     def _plan(self, configs: dict[Path, Config], painters: Pool | None) -> Iterator[Report]:
         for path, config in configs.items():
-            if not (job := self._open(path, config)):
-                self.console.advance()
-                continue
+            job = Job(config, path, ReportFolder(self.out / config.name, Status("")), self.force)
             try:
-                if is_unchanged(job):
+                if not self._open(job):
+                    self.console.advance()
+                elif is_unchanged(job):
                     for report in job.reports:
                         self.console.announce(report.folder)
                     job.folder.update(replace(job.folder.status, config=job.folder.way_to(path)))
                     self._close(job)
-                    continue
-                # Painters load matplotlib while this process reads and analyses. Otherwise it is
-                # loaded here, once, rather than in every worker.
-                if config.formats and not self.scheduler:
-                    for _ in range(painters.size if painters else 1):
-                        (painters or InProcess()).submit(warm_up)
-                yield from plan(job)
+                else:
+                    process.load_linear_algebra()
+                    # Painters load matplotlib while this process reads and analyses. Otherwise
+                    # it is loaded here, once, rather than in every worker.
+                    if config.formats and not self.scheduler:
+                        for _ in range(painters.size if painters else 1):
+                            (painters or InProcess()).submit(warm_up)
+                    yield from plan(job)
             except Exception as error:
-                self._close(job, error=error)
+                self._close(job, error)
 
-    def _commit(self, report: Report, product: "Product | None") -> None:
+    def _commit(self, report: Report, product: Product | None) -> None:
         job = report.job
         commit.store(report, product, self.console)
         if job.config.by:
-            self.console.expect_reports(len(job.reports) * (report is job.reports[0]))
+            self.console.expect_reports(len(job.reports) if report is job.reports[0] else 0)
             self.console.advance()
         if all(each.settled for each in reversed(job.reports)):
             try:
-                lost = commit.conclude(job, self.console)
+                commit.conclude(job, self.console)
             except Exception as error:
-                self._close(job, error=error)
+                self._close(job, error)
             else:
-                self._close(job, lost)
+                self._close(job)
 
-    def _open(self, path: Path, config: Config) -> Job | None:
-        home = self.out / config.name
+    def _open(self, job: Job) -> bool:
+        """False if the folder is another run's or another config's, and must be left alone."""
+        home = job.folder.path
         try:
+            if other := next((each for each in self.jobs if _same(each.folder.path, home)), None):
+                raise ConfigError(f"{other.path} has the same name; rename one of them")
+            job.folder = ReportFolder(home)
+            job.folder.claim(job.path)
             lock = lock_of(home)
-            for other in self.jobs:
-                if other.folder.path.samefile(home):
-                    raise ConfigError(f"{other.path} has the same name; rename one of them")
             with lock.acquire(blocking=False):
-                folder = ReportFolder.recovered(home)
-                folder.claim(path)
-                lock.acquire()  # once more, so that it outlasts this block
+                job.folder = ReportFolder.recovered(home)
+                job.folder.claim(job.path)  # again, now that nothing can change
+                job.lock = lock
+                lock.acquire()  # so that it outlasts this block
         except Timeout:
-            self.console.complain(f"{path}: another run holds the lock on {home}", LOCKED)
+            self.console.complain(job.path, f"another run holds the lock on {home}", LOCKED)
+        except OSError:  # without its lock it can write nothing, but it can still send mail
+            self.jobs.append(job)
+            raise
         except Exception as error:
-            self.console.error(error, path, config)
-        else:
-            self.jobs.append(Job(config, path, folder, lock, clock.now(), self.force))
-            return self.jobs[-1]
-        return None
+            self.console.error(error, job.path, job.config)
+        self.jobs += [job] if job.lock else []
+        return bool(job.lock)
 
-    def _close(
-        self, job: Job, lost: Sequence[str] = (), error: BaseException | None = None
-    ) -> None:
+    def _close(self, job: Job, error: BaseException | None = None) -> None:
         try:
-            if error:
-                commit.fail(job, error, self.console)
-            commit.deliver(job, list(lost), error, self.console)
+            self.unrecorded[job.config.name] = error and commit.fail(job, error, self.console)
+            if not error:
+                self.pages[job.path] = job.folder.location
+                if job.config.by:
+                    self.console.announce(job.folder)
+            deliver(job, error, self.console)
         except Exception as second:
             self.console.error(second, job.path, job.config)
         finally:
             self.jobs.remove(job)
             job.reports = []
-            job.lock.release()
+            if job.lock:
+                job.lock.release()
             self.console.advance()
 
     def _load(self, path: Path) -> Config | None:
@@ -148,12 +198,27 @@ class Batch:
             return load_config(path)
         except Exception as error:
             self.console.error(error, path)
-            failure, home = failure_of(error, None, clock.now()), self.out / path.stem
-        if (home / STATUS).exists():
-            # The config's own error is the one to tell.
-            with suppress(OSError, PipelineError), lock_of(home).acquire(blocking=False):
-                folder = ReportFolder.recovered(home)
-                if folder.belongs_to(path):
-                    folder.fail(folder.status, failure, ())
-                    folder.fail_groups(failure, folder.groups_besides(()))
+        if os.path.lexists(path) and (
+            failed := commit.mark_unrefreshed(self.out / path.stem, "config", path)
+        ):
+            self.unrecorded[path.stem] = failed
         return None
+
+    def _update_index(self, ran: bool) -> None:
+        index = self.out / "index.html"
+        try:
+            for home in commit.orphans(self.out):
+                self.unrecorded[home.name] = commit.mark_unrefreshed(home, "retired")
+                problem = f"the config of {home} is gone, so it is marked as no longer refreshed"
+                self.console.complain(index, f"{problem}; delete its folder to retire it", 0)
+            if (ran and self.out.is_dir()) or index.exists():
+                update_index(self.out, clock.now(), self.unrecorded)
+        except Exception as error:
+            self.console.error(error, index)
+
+
+def _same(one: Path, other: Path) -> bool:
+    """Some disks ignore case."""
+    with suppress(OSError):
+        return one.samefile(other)
+    return False

@@ -10,12 +10,13 @@ from pipeline.errors import ConfigError, PipelineError, TooFewRowsError
 from pipeline.formatting import counted
 from pipeline.publish.folder import ReportFolder
 from pipeline.publish.mail import route_of
+from pipeline.publish.names import folder_names
 from pipeline.report.render import check_templates
 from pipeline.runner.console import Console
 from pipeline.runner.plan import group_facts, read
 
 
-def check_configs(paths: Sequence[Path], out: Path, console: Console) -> None:
+def check_configs(paths: Sequence[Path], out: Path, force: bool, console: Console) -> None:
     named: dict[str, Path] = {}
     for path in paths:
         config = None
@@ -23,21 +24,23 @@ def check_configs(paths: Sequence[Path], out: Path, console: Console) -> None:
             config = load_config(path)
             if (first := named.setdefault(config.name, path)) != path:
                 raise ConfigError(f"{first} has the same name; rename one of them")
-            ReportFolder(out / config.name).claim(path)
-            _check(config, path, console)
+            (folder := ReportFolder(out / config.name)).claim(path)
+            _check(config, path, None if force else folder, console)
         except Exception as error:
             console.error(error, path, config)
 
 
-def _check(config: Config, path: Path, console: Console) -> None:
+def _check(config: Config, path: Path, last: ReportFolder | None, console: Console) -> None:
     check_templates(config)
     if config.email:
         route_of(config.email)
-    _, tables = read(config)
+    _, tables = read(config, last)
+    names = folder_names(group for group in tables if group is not None)
     errors: dict[str | None, PipelineError] = {}
     for group, table in tables.items():
         try:
-            group_facts(table, config)
+            if group is not None:
+                group_facts(table, config, last and ReportFolder(last.path / names[group]))
             check(table, config)
         except PipelineError as error:
             errors[group] = error

@@ -53,6 +53,12 @@ class Cluster(Executor):
             raise self.lost
         try:
             return Client(self.address, timeout=PATIENCE_SECONDS, set_as_default=False)
+        except TypeError as error:  # it has no certificates to make a TLS context from
+            self.lost = ConfigError(
+                "`--scheduler` cannot use this address; tls:// needs Dask's own settings, under "
+                "`distributed.comm.tls`"
+            )
+            raise self.lost from error
         except (OSError, ValueError) as error:
             self.lost = PipelineError("no Dask scheduler answers; check `--scheduler`")
             raise self.lost from error

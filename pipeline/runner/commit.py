@@ -1,17 +1,21 @@
-"""Store what was made, say what failed, and send the mail. Only the main process writes."""
+"""Store what was made, and mark what was not. Only the main process writes."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.errors import TooFewRowsError
+from pipeline.errors import PipelineError, TooFewRowsError
 from pipeline.formatting import listed
-from pipeline.publish.alarms import alarms
-from pipeline.publish.folder import ReportFolder
-from pipeline.results.messages import Message, say
-from pipeline.runner.console import ALARM, Console, failure_of, reason_for
+from pipeline.publish import alarms, clock
+from pipeline.publish.files import RESERVE, lock_of
+from pipeline.publish.folder import STATUS, ReportFolder
+from pipeline.publish.history import naming_rows
+from pipeline.results.runs import Failure
+from pipeline.runner.console import Console
+from pipeline.runner.failures import details_of, failure, kind_of
 from pipeline.runner.job import Job, Report
 
 if TYPE_CHECKING:
@@ -19,88 +23,131 @@ if TYPE_CHECKING:
 
 
 def store(report: Report, product: Product | None, console: Console) -> None:
-    job, folder, status = report.job, report.folder, report.status
     try:
         if product:
-            status = replace(status, content=product.content, failure=None)
-            folder.publish(status, product.outputs, product.history)
-            report.result, report.news = product.result, product.news
+            _publish(report, product)
         elif not report.error:
-            folder.update(status)
+            report.folder.update(report.status)
     except Exception as error:
         report.error = error
-    if report.error and job.config.by:  # the failure of a config's own report is the job's
-        too_few = isinstance(report.error, TooFewRowsError)
-        failure = failure_of(report.error, job.config, job.now)
-        report.result, report.error = None, None if too_few else report.error
-        report.shrank = too_few and bool(status.content) and not status.too_few_rows
+    if report.error and report.job.config.by:  # the failure of a config's own report is the job's
         try:
-            folder.fail(replace(status, too_few_rows=too_few), failure, job.config.formats)
+            _fail_group(report, report.error)
         except Exception as second:
             report.error = report.error or second
     report.settled = True
     if not report.error:
-        console.announce(folder)
+        console.announce(report.folder)
 
 
-def conclude(job: Job, console: Console) -> list[str]:
-    """Once every report is stored, make the overview. Return the groups that are newly gone."""
-    from pipeline.runner.overview import mark_gone_groups, refresh_overview
-
+def conclude(job: Job, console: Console) -> None:
+    """Once every report is stored: tell their errors, mark gone groups, and make the overview."""
     alike: dict[str, list[Report]] = {}
     for report in job.reports:
         if report.error:
-            alike.setdefault(reason_for(report.error, job.config), []).append(report)
+            alike.setdefault(details_of(report.error, job.config), []).append(report)
     for same in alike.values():
         assert same[0].error
         if len(same) == len(job.reports):  # the cause is in no one group
             raise same[0].error
         groups = listed(f"`{report.status.group}`" for report in same)
         console.error(same[0].error, job.path, job.config, f"{job.config.by} {groups}")
-    lost = mark_gone_groups(job)
+    gone = job.folder.groups_besides(r.folder.path.name for r in job.reports if job.config.by)
+    lost = [each.status.group or "" for each in gone if each.path.name in job.folder.status.groups]
+    alarms.note_events(job.folder.path, [alarms.group_lost(g, job.watches) for g in lost])
+    if gone:
+        job.folder.fail_groups(failure("gone", job.now, job.templates), gone)
     if job.config.by:
-        refresh_overview(job)
-    return lost
+        from pipeline.runner.overview import refresh_overview
+
+        refresh_overview(job, [each.status.group or "" for each in gone])
+    if job.config.anonymous:
+        _name_leftovers(job, gone, console)
 
 
-def fail(job: Job, error: BaseException, console: Console) -> None:
-    """Say on every page that this run did not refresh it."""
+def fail(job: Job, error: BaseException, console: Console) -> Failure | None:
+    """Say on every page that this run did not refresh it. Return the failure if its status can't."""
     console.error(error, job.path, job.config)
-    failure = failure_of(error, job.config, job.now)
+    failed = _failure(job, error)
     try:
-        job.folder = folder = ReportFolder.recovered(job.folder.path)
-        settled = [report.folder.path.name for report in job.reports if report.settled]
-        folder.fail(job.status_of(folder), failure, job.config.formats)
-        folder.fail_groups(failure, folder.groups_besides(settled))
+        if job.lock:
+            job.folder = folder = ReportFolder.recovered(job.folder.path)
+            settled = [report.folder.path.name for report in job.reports if report.settled]
+            folder.fail(job.status_of(folder), failed, job.config.formats)
+            folder.fail_groups(failed, folder.groups_besides(settled))
     except Exception as second:
-        if reason_for(second, job.config) != reason_for(error, job.config):
+        if details_of(second, job.config) != details_of(error, job.config):
             console.error(second, job.path, job.config)
+    stored = job.folder.status.failure
+    return None if stored and (stored.at, stored.code) == (failed.at, failed.code) else failed
 
 
-def deliver(job: Job, lost: list[str], error: BaseException | None, console: Console) -> None:
-    config, folder = job.config, job.folder
-    sounded = [] if error else list(_alarms(job, config.fail_on, lost))
-    if config.by and not error:
-        console.announce(folder)
-    if sounded or config.email:
-        from pipeline.report.wording import wording
-    for alarm in sounded:
-        console.complain(f"{job.path}: {wording().text(alarm)}", ALARM)
-    if config.email and not isinstance(error, KeyboardInterrupt):
-        from pipeline.publish.mail import Occasion, mail_if_due
-
-        # From the error itself, since a full disk may have kept it out of the status.
-        failure = failure_of(error, config, job.now) if error else folder.status.failure
-        unsound = any(_alarms(job, ("unsound",), lost))
-        renewed = folder.rewritten and not error
-        mail_if_due(config.email, folder, Occasion(failure, sounded, unsound, renewed))
+def mark_unrefreshed(home: Path, kind: str, config: Path | None = None) -> Failure | None:
+    """For a report whose config is broken or gone. Return the failure if its status can't say it."""
+    failed = None
+    with suppress(OSError, PipelineError):  # another run has it, or it is not ours to change
+        folder = ReportFolder(home)
+        if folder.status.config and (not config or folder.belongs_to(config)):
+            failed = failure(kind, clock.now(), folder.templates)
+            with lock_of(home).acquire(blocking=False):
+                folder = ReportFolder.recovered(home)
+                folder.fail(folder.status, failed, ())
+                folder.fail_groups(failed, folder.groups_besides(()))
+            return None
+    return failed
 
 
-def _alarms(job: Job, conditions: Collection[str], lost: list[str]) -> Iterator[Message]:
-    groups = [*lost, *(report.status.group for report in job.reports if report.shrank)]
-    if groups and "changed" in conditions:
-        yield say("alarm.groups_lost", groups=[f"`{group}`" for group in groups])
-    for report in job.reports:
-        group, result = report.status.group, report.result
-        for alarm in alarms(conditions, job.config.accept, result, report.news) if result else ():
-            yield alarm if group is None else say("alarm.in_group", group=group, alarm=alarm)
+def orphans(out: Path) -> list[Path]:
+    """Reports that pass for current, though their config is no longer where it was."""
+    found = []
+    for status in sorted(out.glob(f"*/{STATUS}")):
+        with suppress(OSError, PipelineError):  # what this user cannot see may well be there
+            folder = ReportFolder(status.parent)
+            marked = folder.status.failure and folder.status.failure.code == "retired"
+            try:
+                (folder.path / folder.status.config).stat()
+            except FileNotFoundError:
+                found += [] if marked else [folder.path]
+    return found
+
+
+def _publish(report: Report, product: Product) -> None:
+    job, status, news = report.job, report.status, product.news
+    events = list(alarms.changed(job.config.accept, product.result, news)) if news else []
+    events = events if job.watches else []
+    if news and news.gap == "history" and status.content:
+        differs = status.content.digest != product.content.digest
+        events.append(alarms.history_lost(job.watches and differs))
+    alarms.note_events(job.folder.path, [replace(each, group=status.group) for each in events])
+    content = job.completed(product.content, status.facts)
+    status = replace(status, content=content, failure=None, links=product.links)
+    report.folder.publish(status, product.outputs, product.history)
+    report.result = product.result
+
+
+def _fail_group(report: Report, error: BaseException) -> None:
+    """Too few rows in one group are said on its page, and do not fail the run."""
+    job, status, too_few = report.job, report.status, isinstance(error, TooFewRowsError)
+    report.result, report.error = None, None if too_few else error
+    if too_few and status.content and not status.too_few_rows:
+        alarms.note_events(job.folder.path, [alarms.group_lost(status.group or "", job.watches)])
+    report.folder.fail(
+        replace(status, too_few_rows=too_few), _failure(job, error), job.config.formats
+    )
+
+
+def _failure(job: Job, error: BaseException) -> Failure:
+    if (kind := kind_of(error)) == "storage":
+        with suppress(OSError):
+            (job.folder.path.parent / RESERVE).unlink()
+    return failure(kind, job.now, job.templates)
+
+
+def _name_leftovers(job: Job, gone: list[ReportFolder], console: Console) -> None:
+    """What earlier runs stored is never rewritten, so it is for the user to delete."""
+    folders = {each.path: each for each in (job.folder, *gone, *(r.folder for r in job.reports))}
+    paths = [path for folder in folders.values() for path in naming_rows(folder)]
+    paths += [p for p, f in folders.items() if f.status.content and not f.status.content.anonymous]
+    if paths:
+        problem = "these were made without `anonymous`, and may name rows; delete them:"
+        console.complain(job.path, "\n  ".join([problem, *map(str, paths)]), 0)

@@ -1,98 +1,138 @@
 """The overview of a `by` report, made once all its groups are settled."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
 from pipeline.analysis.effects.heterogeneity import compare_groups
-from pipeline.errors import DataError
+from pipeline.errors import TooFewRowsError
+from pipeline.publish import alarms, site
+from pipeline.publish.files import Contents
 from pipeline.publish.fingerprint import config_digest, digest
-from pipeline.publish.folder import RESULTS, Content, GroupSummary, Overview
-from pipeline.publish.history import Entry, read_past
+from pipeline.publish.folder import RESULTS, Content, GroupSummary, Overview, Status
+from pipeline.publish.history import METHOD, Entry, Past, last_entry, read_past
 from pipeline.publish.records import record_bytes
+from pipeline.report.notice import worded
 from pipeline.report.render import overview_files, overview_headline
-from pipeline.report.wording import wording
 from pipeline.results import LEVELS
-from pipeline.results.messages import Message, say
-from pipeline.results.runs import Failure, Group
-from pipeline.runner.console import reason_for
+from pipeline.results.messages import Words, say
+from pipeline.results.runs import Changes, Failure, Group, OverviewChanges
+from pipeline.runner.failures import failure, kind_of
 from pipeline.runner.job import Job, Report
 from pipeline.runner.plan import source_of_groups
 
 GROUPS_IN_MAIL = 50
 
 
-def mark_gone_groups(job: Job) -> list[str]:
-    """Return those that had a report until this run."""
-    gone = job.folder.groups_besides(r.folder.path.name for r in job.reports if job.config.by)
-    failure = Failure(job.now, wording().text(say("failure.gone")), None, "gone")
-    job.folder.fail_groups(failure, gone)
-    return [each.status.group or "" for each in gone if each.path.name in job.folder.status.groups]
-
-
-def refresh_overview(job: Job) -> None:
-    config, folder, reports = job.config, job.folder, job.reports
+def refresh_overview(job: Job, gone: Sequence[str]) -> None:
+    folder = job.folder
     status = replace(
         job.status_of(folder),
         inputs=job.inputs,
-        source=source_of_groups(report.folder for report in reports),
+        source=source_of_groups(report.folder for report in job.reports),
         facts=job.facts,
-        groups=tuple(report.folder.path.name for report in reports),
+        groups=tuple(report.folder.path.name for report in job.reports),
         failure=_failure(job),
     )
-    same = status.source == folder.status.source and not status.failure
+    # A group whose own folder could not be written has left no trace in `source`.
+    same = status.source == folder.status.source and bool(status.failure) == bool(
+        folder.status.failure
+    )
     if same and not job.force and folder.is_whole():
         folder.update(status)
-        return
+    else:
+        _publish(job, status, gone)
 
-    groups = list(map(_group, reports))
+
+def _publish(job: Job, status: Status, gone: Sequence[str]) -> None:
+    config, groups = job.config, list(map(_group, job.reports))
     results = [group.result for group in groups if group.result]
     if not results:
-        raise DataError(
-            f"no value of `{config.by}` gives a report (`{groups[0].value}`: {groups[0].problem})",
-            ("by",),
-        )
+        problem = f"no value of `{config.by}` gives a report (`{groups[0].value}`: "
+        raise TooFewRowsError(f"{problem}{groups[0].problem})", ("by",))
     differences = compare_groups(results)
     summaries = tuple(map(_summary, groups, status.groups))
-    outputs = {RESULTS: record_bytes(Overview(config.by or "", summaries, differences))}
-    contents = (report.folder.status.content for report in reports)
-    keys = config_digest(config)
-    entry = Entry(job.now, digest(keys, outputs[RESULTS], *(c.digest for c in contents if c)), keys)
-    gone = [each.status.group or "" for each in folder.groups_besides(status.groups)]
-    outputs |= overview_files(config, groups, differences, job.now, gone)
+    stored = record_bytes(Overview(config.by or "", summaries, differences))
+    made = {
+        group.value: content.digest
+        for group, report in zip(groups, job.reports, strict=True)
+        if group.result and (content := report.folder.status.content)
+    }
+    keys, past = config_digest(config), read_past(job.folder)
+    entry = Entry(job.now, digest(keys, stored, *made.values()), keys, groups=made)
+    entry = replace(entry, method=METHOD, anonymous=config.anonymous)
+    is_new = not past.ends_with(entry.content)
+    changes = _changes(job, past, made) if is_new else past.entries[-1].overview_changes
+    entry = replace(entry, overview_changes=changes)
+    pages = overview_files(config, groups, differences, job.now, gone, changes)
+    outputs: dict[str, Contents] = {RESULTS: stored, **pages}
     headline = overview_headline(groups, differences, config)
-    lines = map(_mail_line, groups) if len(groups) <= GROUPS_IN_MAIL else ()
+    lines = [_mail_line(group) for group in groups if len(groups) <= GROUPS_IN_MAIL]
     content = Content(
         job.now,
         entry.content,
-        headline=wording().text(say("site.worst_group", headline=headline)),
-        summary="\n".join([headline, "", *map(wording().text, lines)]),
+        headline,
+        summary="\n".join([headline, "", *map(str, worded(lines, job.templates))]),
         effects=max((result.verdict.effects for result in results), key=LEVELS.index),
         predictions=max((result.verdict.predictions for result in results), key=LEVELS.index),
     )
-    past = read_past(folder.path)
-    history = {} if past.ends_with(entry.content) else past.entry_files(entry, outputs)
-    folder.publish(replace(status, content=content), outputs, history)
+    if past.lost_since:
+        alarms.note_events(job.folder.path, [alarms.history_lost(fails=False)])
+    earlier = site.earlier_versions(past, entry)
+    links = tuple(path for _, path in earlier)
+    job.folder.publish(
+        replace(status, content=job.completed(content, job.facts), links=links),
+        site.linked(outputs, config, False, earlier),
+        site.archived(outputs, config, past, entry) if is_new else {},
+    )
+
+
+def _changes(job: Job, past: Past, made: dict[str, str]) -> OverviewChanges | None:
+    """`made` has the digest of each current group's content."""
+    if past.lost_since:
+        return OverviewChanges(past.lost_since, {}, (), (), 0, "history")
+    if not past.entries or (last := past.entries[-1]).conclusions:  # it was no overview
+        return None
+    differing = {name for name in made if made[name] != last.groups.get(name)}
+    changed: dict[str, Changes] = {}
+    added = []
+    for report in job.reports:
+        if (name := report.status.group or "") in differing:
+            entry = last_entry(report.folder.path)
+            # An entry of release 0.1.0 lists no groups.
+            if entry and entry.changes and (name in last.groups or not last.groups):
+                changed[name] = replace(entry.changes, scored=(), record=())
+            else:
+                added.append(name)
+    lost = tuple(name for name in last.groups if name not in made)
+    unchanged = len(made) - len(differing)
+    return OverviewChanges(
+        last.made_at,
+        changed,
+        tuple(added),
+        lost,
+        unchanged,
+        "" if last.method == METHOD else "method",
+    )
 
 
 def _failure(job: Job) -> Failure | None:
     """For the index. The overview itself is current, and names each group's problem."""
-    failed = [report for report in job.reports if report.error]
+    failed = [report.status.group for report in job.reports if report.error]
     if not failed:
         return None
-    names = [f"`{report.status.group}`" for report in failed]
-    reason = wording().text(say("failure.groups", groups=names, count=len(job.reports)))
-    contents = (report.folder.status.content for report in failed)
-    oldest = min((c.made_at for c in contents if c), default=None)
-    return Failure(job.now, reason, oldest, "groups")
+    return failure("groups", job.now, job.templates, groups=failed, count=len(job.reports))
 
 
 def _group(report: Report) -> Group:
-    folder = report.folder
-    problem = folder.status.failure.reason if folder.status.failure else None
-    if report.error:  # a full disk may have kept it out of the status
-        problem = reason_for(report.error, report.job.config)
+    folder, job = report.folder, report.job
+    # From the error itself, since a full disk may have kept it out of the status.
+    failed = report.error and failure(kind_of(report.error), job.now, job.templates)
+    problem = failed or folder.status.failure
     link = quote(f"{folder.path.name}/{folder.page}") if folder.page else None
-    return Group(report.status.group or "", link, report.result, problem)
+    return Group(
+        report.status.group or "", link, report.result, problem.reason if problem else None
+    )
 
 
 def _summary(group: Group, folder: str) -> GroupSummary:
@@ -101,6 +141,7 @@ def _summary(group: Group, folder: str) -> GroupSummary:
     return GroupSummary(group.value, folder, group.problem, levels)
 
 
-def _mail_line(group: Group) -> Message:
-    verdict = group.result and say("mail.verdict", **vars(group.result.verdict), groups=0)
-    return say("mail.group", group=group.value, state=group.problem or verdict)
+def _mail_line(group: Group) -> Words:
+    levels = _summary(group, "").verdict
+    state = say("mail.verdict", **levels, groups=0) if levels else group.problem
+    return say("mail.group", group=group.value, state=state)

@@ -7,9 +7,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pipeline.config.schema import Config
-from pipeline.publish.expect import Facts, breach, expects_something, measure
-from pipeline.publish.fingerprint import digest, inputs_digest, setup_digest
+from pipeline.errors import DataError
+from pipeline.publish.expect import Facts, are_enough, breach, loss, measure
+from pipeline.publish.fingerprint import config_digest, digest, inputs_digest, setup_digest
 from pipeline.publish.folder import ReportFolder
+from pipeline.publish.history import last_entry, read_past
 from pipeline.runner.job import Job, Report
 
 if TYPE_CHECKING:
@@ -31,9 +33,7 @@ def is_unchanged(job: Job) -> bool:
         return False
     for each in (folder, *groups):
         facts = each.status.facts
-        if not each.is_whole():
-            return False
-        if expects_something(expect) and (not facts or (expect.max_age and not facts.ends)):
+        if not (each.is_whole() and are_enough(facts, expect)):
             return False
         if facts and breach(facts, expect, age_only=each is not folder):
             return False
@@ -45,7 +45,7 @@ def plan(job: Job) -> Iterator[Report]:
     """Read the data, and give each report in turn: with a task, with an error, or current."""
     from pipeline.publish.names import folder_names
 
-    job.facts, tables = read(job.config)
+    job.facts, tables = read(job.config, None if job.force else job.folder)
     names = folder_names(value for value in tables if value is not None)
     groups = {value: ReportFolder.recovered(job.folder.path / names[value]) for value in names}
     job.reports = [Report(job, each, job.status_of(each, value)) for value, each in groups.items()]
@@ -58,22 +58,31 @@ def plan(job: Job) -> Iterator[Report]:
         yield report
 
 
-def read(config: Config) -> tuple[Facts | None, dict[str | None, Table]]:
-    """The facts of the whole data, and a table for each value of `by`, or one under None."""
+def read(config: Config, last: ReportFolder | None) -> tuple[Facts, dict[str | None, Table]]:
+    """The facts of the whole data, and a table for each value of `by`, or one under None.
+
+    A loss of rows is measured against `last`.
+    """
     from pipeline.data.groups import split
     from pipeline.data.load import load
+    from pipeline.publish.privacy import without_secrets
 
-    table = load(config)
+    table = without_secrets(load(config), config)
     facts = measure(table, config)
-    if facts and (broken := breach(facts, config.expect)):
+    if broken := breach(facts, config.expect) or _loss(facts, config, last):
         raise broken
     return facts, dict(split(table, config).items()) if config.by else {None: table}
 
 
-def group_facts(table: Table, config: Config) -> Facts | None:
+def group_facts(table: Table, config: Config, last: ReportFolder | None) -> Facts:
+    from pipeline.analysis.analyse import check
+
     facts = measure(table, config)
-    if facts and (stale := breach(facts, config.expect, age_only=True)):
+    if stale := breach(facts, config.expect, age_only=True):
         raise stale
+    if lost := _loss(facts, config, last):
+        check(table, config)  # a group left with too few rows says so instead
+        raise lost
     return facts
 
 
@@ -83,20 +92,32 @@ def source_of_groups(groups: Iterable[ReportFolder]) -> str:
     return digest(*(repr((s.group, s.source, s.failure and s.failure.code)) for s in statuses))
 
 
+def _loss(facts: Facts, config: Config, last: ReportFolder | None) -> DataError | None:
+    if not (last and (content := last.status.content)):
+        return None
+    if content.facts:
+        same = content.config == config_digest(config)
+        return loss(content.facts, facts, config.expect) if same else None
+    # Release 0.1.0 stored only the rows used, and a digest of the config that cannot be compared.
+    entry = last_entry(last.path)
+    used = entry.conclusions.rows_used if entry and entry.conclusions else 0
+    return loss(Facts(used, None, used, None, ""), facts, config.expect)
+
+
 def _assign(report: Report, table: Table) -> None:
-    from pipeline.publish.history import read_past
     from pipeline.runner.task import Task
 
     job, folder, group = report.job, report.folder, report.status.group
     as_read = (table.hash, table.rows_read, table.header, table.left_out, table.notes)
     status = replace(report.status, source=digest(job.setup, repr(as_read)))
+    baseline = None if job.force else folder
     if group is None:
         report.status = replace(status, facts=job.facts, inputs=job.inputs, groups=())
     else:
-        report.status = replace(status, facts=group_facts(table, job.config))
+        report.status = replace(status, facts=group_facts(table, job.config, baseline))
     same = status.source == folder.status.source and not job.force
     if not (same and folder.is_whole() and _reads_back(report)):
-        past = read_past(folder.path)
+        past = read_past(folder)
         report.task = Task(job.config, folder.path.name, group, table, past, job.now)
 
 

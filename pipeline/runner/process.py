@@ -2,11 +2,13 @@
 
 import gc
 import logging
+import mmap
 import os
 import signal
 import sys
 import threading
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 # A forked worker starts with its parent's imports. Only on Linux are system libraries safe to fork.
 CAN_FORK = sys.platform == "linux"
 BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+LINEAR_ALGEBRA_BYTES = 350 * 2**20  # to load it twice; no run could do with less
 
 
 def cores() -> int:
@@ -53,6 +56,28 @@ def _home_is_writable() -> bool:
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib raises for a user with no home)
     folders = (home / name if (home / name).exists() else home for name in (".cache", ".config"))
     return os.access(home, os.X_OK) and all(os.access(folder, os.W_OK) for folder in folders)
+
+
+def memory_is_limited() -> bool:
+    """As by `ulimit -v` or `-d`, under which an allocation fails rather than the process dying."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return any(limit != resource.RLIM_INFINITY for limit in limits)
+
+
+@cache
+def load_linear_algebra() -> None:
+    """OpenBLAS retries a failed allocation for ever, deaf to signals, so it gets its memory first."""
+    if memory_is_limited():
+        mmap.mmap(-1, LINEAR_ALGEBRA_BYTES, mmap.MAP_PRIVATE).close()  # raises if there is no room
+        import numpy as np
+        from scipy.linalg import blas
+
+        square = np.ones((300, 300))
+        blas.dgemm(1, square, square @ square)  # NumPy and SciPy each have their own copy
 
 
 def pool(size: int) -> "ProcessPoolExecutor":

@@ -33,14 +33,16 @@ def _told(trial: Trial, result: Result) -> list[Words]:
     ours, naive = (amount(score.mae, response.unit) for score in (trial.recommended, trial.naive))
     no_gain = "unseen.worse" if trial.gain < -LEAST_GAIN else "unseen.no_better"
     code = no_gain if trial.gain < LEAST_GAIN else "unseen.better"
+    said = [
+        say(code, miss=ours, naive=naive, guess=guess, gain=share(min(trial.gain, 0.999))),
+        _coverage(trial, result.confidence),
+    ]
+    if miss is None:
+        return said
     digits = digits_apart(miss.actual, miss.predicted)
     predicted, actual = (measured(each, response, digits) for each in (miss.predicted, miss.actual))
     row = say("unseen.row", id=miss.id) if miss.id.isdigit() and not result.data.span else miss.id
-    return [
-        say(code, miss=ours, naive=naive, guess=guess, gain=share(min(trial.gain, 0.999))),
-        _coverage(trial, result.confidence),
-        say("unseen.worst", row=row, predicted=predicted, actual=actual),
-    ]
+    return [*said, say("unseen.worst", row=row, predicted=predicted, actual=actual)]
 
 
 def _coverage(trial: Trial, aim: float) -> Words:

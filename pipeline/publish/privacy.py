@@ -1,0 +1,112 @@
+"""Keep secrets, and single rows where the config says so, out of all that a run writes."""
+
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from pipeline.analysis.analyse import Analysis
+from pipeline.config.environment import hidden, secrets_in_data, secrets_of
+from pipeline.config.schema import Config
+from pipeline.data.table import Table
+from pipeline.results import Diagnosis, LeftOut, Model, Trial, Variable
+from pipeline.results.charts import Chart
+from pipeline.results.messages import Message
+
+Tree = TypeVar("Tree")
+PREDICTED = ("value", "low", "high", "note")
+
+
+def without_secrets(table: Table, config: Config) -> Table:
+    """A source may echo the token that it was asked with, in a title line or in its cells."""
+    secrets, in_cells = secrets_of(config), secrets_in_data(config)
+
+    def clean(value: Any) -> Any:
+        return hidden(value, secrets) if isinstance(value, str) else value
+
+    def cleaned(frame: pd.DataFrame) -> pd.DataFrame:
+        frame = frame.copy(deep=False)
+        for name in frame.select_dtypes(["category", "str", "object"]) if in_cells else ():
+            cells = frame[name].astype("category").cat
+            texts = cells.categories.astype("str")
+            for secret, shown in in_cells.items():
+                texts = texts.str.replace(secret, shown, regex=False)
+            if not texts.equals(cells.categories):
+                places, distinct = pd.factorize(texts)
+                codes = cells.codes.where(cells.codes < 0, places[cells.codes])
+                frame[name] = pd.Categorical.from_codes(codes, distinct)
+        return frame
+
+    notes, left_out = _rebuilt((table.notes, table.left_out), clean)
+    asked = None if table.asked is None else cleaned(table.asked)
+    return replace(table, frame=cleaned(table.frame), asked=asked, notes=notes, left_out=left_out)
+
+
+def anonymous(analysis: Analysis, table: Table, config: Config) -> Analysis:
+    """Before it is worded: the analysis, with no row's name or values.
+
+    Predictions keep their dates, and any other inputs only if the config itself gives them.
+    """
+    clean = _rebuilt(analysis, _without_rows)
+    frame, summary = analysis.predictions, clean.result.predictions
+    if frame is None or summary is None:
+        return clean
+    typed = 0 if isinstance(config.predict, str) or table.asked is None else len(table.asked)
+    frame = frame.drop(columns=[table.id, table.series], errors="ignore")
+    for name in frame.columns.difference([table.time or "", *PREDICTED]):
+        frame[name] = frame[name].iloc[:typed]
+    frame = frame[[name for name in frame if name in PREDICTED or frame[name].notna().any()]]
+    first = []
+    for at, each in enumerate(summary.first):
+        names = frame.columns[frame.iloc[at].notna()]
+        labels = {config.column(name).label or name for name in names}
+        first.append(replace(each, inputs={k: v for k, v in each.inputs.items() if k in labels}))
+    result = replace(clean.result, predictions=replace(summary, first=tuple(first)))
+    return replace(clean, result=result, predictions=frame, prediction_ids=[None] * len(frame))
+
+
+def _without_rows(part: Any) -> Any:
+    match part:
+        case Message(code, values) if "ids" in values:
+            return Message(code, values | {"ids": ()})
+        case Message(code, values) if code.startswith("data.skipped."):  # it quotes a line
+            return Message(code, values | {"first": "…"})
+        case pd.DataFrame():
+            return part.iloc[:0]
+        case LeftOut():
+            return replace(part, rows=())
+        case Variable():
+            summary = {k: v for k, v in part.summary.items() if k not in ("min", "max")}
+            return replace(part, summary=summary)
+        case Model():
+            return replace(part, unusual_rows=(), set_aside=())
+        case Trial():
+            return replace(part, worst_miss=None)
+        case Diagnosis() if "exclude:" in part.pin:
+            return replace(part, pin="")
+        case Chart():
+            drawn = (x for x in part.layers if (x.kind, x.role) != ("line", "data"))
+            return replace(part, layers=tuple(x for x in drawn if x.kind != "points"))
+        case tuple():  # a chart that has only its guides left shows nothing
+            return tuple(each for each in part if not (isinstance(each, Chart) and _bare(each)))
+    return part
+
+
+def _bare(chart: Chart) -> bool:
+    return all(layer.role == "guide" for layer in chart.layers)
+
+
+def _rebuilt(tree: Tree, change: Callable[[Any], Any]) -> Tree:
+    """A copy in which every part, innermost first, has been through `change`."""
+    part: Any = tree
+    if isinstance(part, Message):
+        part = Message(part.code, _rebuilt(part.values, change))
+    elif isinstance(part, tuple | list):
+        part = type(part)(_rebuilt(each, change) for each in part)
+    elif isinstance(part, dict):
+        part = {key: _rebuilt(each, change) for key, each in part.items()}
+    elif is_dataclass(part) and not isinstance(part, type):
+        inner = {each.name: getattr(part, each.name) for each in fields(part)}
+        part = replace(part, **_rebuilt(inner, change))
+    return change(part)
