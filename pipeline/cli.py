@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from pipeline import __version__
-from pipeline.runner import process
+from pipeline.runner import memory, process
 
 INTERRUPTED = 130
 EXIT_CODES = """exit codes (where several apply, the lowest above 0):
@@ -29,7 +29,7 @@ def command() -> NoReturn:
             stream.reconfigure(errors="backslashreplace")
     arguments = _parse(sys.argv[1:])
     process.set_up(arguments.out, arguments.verbose)
-    code = _run(arguments)
+    code = _run(arguments, watched=process.CAN_FORK and memory.is_limited())
     with suppress(OSError, AttributeError):
         sys.stdout.flush()
     os._exit(code)  # all is written; taking pandas and matplotlib apart would only cost time
@@ -70,7 +70,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
-def _run(arguments: argparse.Namespace) -> int:
+def _run(arguments: argparse.Namespace, watched: bool = False) -> int:
     from pipeline.runner.batch import Batch, configs_in
     from pipeline.runner.console import Console
 
@@ -93,7 +93,12 @@ def _run(arguments: argparse.Namespace) -> int:
             batch = Batch(
                 arguments.out, console, arguments.jobs, arguments.scheduler, arguments.force
             )
-            batch.run(paths)
+            if watched and paths:
+                from pipeline.runner.watch import run_watched
+
+                run_watched(batch, paths)
+            else:
+                batch.run(paths)
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:

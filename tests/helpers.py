@@ -9,6 +9,7 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 import yaml
 
@@ -35,6 +36,12 @@ def grouped_text(slopes, count=30):
 def visible_text(page):
     body = re.sub(r"<(style|script)\b.*?</\1>", "", page.read_text(encoding="utf-8"), flags=re.S)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
+
+
+def local_links(page):
+    """Where a page in either format leads, apart from its own parts and embedded images."""
+    found = re.findall(r'(?:href="|src="|\]\()([^")]+)', page)
+    return [unquote(link) for link in found if not link.startswith(("#", "data:"))]
 
 
 def files_under(folder):
@@ -85,8 +92,8 @@ class Project:
         code = main(["--out", str(self.out), "--jobs", "1", *map(str, arguments)])
         return Outcome(code, *self.capsys.readouterr())
 
-    def start(self, *arguments, python=(), **options):
-        command = [sys.executable, *python, "-m", "pipeline", "--out", self.out, *arguments]
+    def start(self, *arguments, python=(), under=(), **options):
+        command = [*under, sys.executable, *python, "-m", "pipeline", "--out", self.out, *arguments]
         options = {"cwd": ROOT, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         return subprocess.Popen(list(map(str, command)), encoding="utf-8", **options)
 

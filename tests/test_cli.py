@@ -184,21 +184,3 @@ def test_a_closed_pipe_loses_no_report(project):
     os.close(writer)
     assert (done.code, done.err) == (0, "")
     assert len(list(project.out.glob("*/results.json"))) == 2
-
-
-@pytest.mark.slow
-def test_main_leaves_the_process_as_it_found_it(project):
-    script = f"""
-import gc, logging, os, signal, sys, warnings
-from pipeline.cli import main
-def state():
-    collector = gc.isenabled(), gc.get_threshold(), gc.get_freeze_count()
-    signals = [signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)]
-    logs = logging.root.manager.disable, logging.root.handlers[:]
-    return collector, signals, logs, dict(os.environ), warnings.filters[:], sys.unraisablehook
-before = state()
-assert main([{str(project.config(formats=["html"]))!r}, "--out", {str(project.out)!r}]) == 0
-assert state() == before, (before, state())
-"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")

@@ -2,7 +2,7 @@
 
 import smtplib
 import ssl
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from email.headerregistry import Address
@@ -78,7 +78,13 @@ def route_of(email: Email) -> Route:
     return Route(boxes["from"][0], boxes["to"], boxes["operator"], server, email.tls, login)
 
 
-def mail_if_due(email: Email, folder: ReportFolder, log: AlarmLog, occasion: Occasion) -> None:
+def mail_if_due(
+    email: Email,
+    folder: ReportFolder,
+    occasion: Occasion,
+    log: AlarmLog,
+    save: Callable[[AlarmLog], None],
+) -> None:
     """Save `log`, with what is still owed to each recipient."""
     route, content, failure = route_of(email), folder.status.content, occasion.failure
     told = digest(content.digest if content else "", failure.code if failure else "")
@@ -97,7 +103,7 @@ def mail_if_due(email: Email, folder: ReportFolder, log: AlarmLog, occasion: Occ
     # Owed before it is sent, so that a kill, like a refusal, leads to another try.
     log = replace(log, mailed=told if due else log.mailed, owed=owed)
     with suppress(OSError):  # a full disk is itself worth a mail
-        log.save(folder.path)
+        save(log)
     problems = []
     for (missed, is_operator), addresses in letters.items():
         message = _message(route, folder, occasion, missed, is_operator)
@@ -114,7 +120,7 @@ def mail_if_due(email: Email, folder: ReportFolder, log: AlarmLog, occasion: Occ
         for address in set(addresses).difference(later):
             del owed[digest(address)]
         with suppress(OSError):
-            log.save(folder.path)
+            save(log)
     if problems:
         raise PipelineError("; ".join(dict.fromkeys(problems)), ("email",))
 
@@ -128,16 +134,16 @@ def _message(
 ) -> EmailMessage:
     """`missed` is what an earlier mail failed to bring, or None if none failed."""
     subject = _subject(folder.status, occasion, alarm=bool(occasion.alarms or missed))
-    details = [say("mail.details"), *occasion.details] if is_operator else []
-    body = [*_paragraphs(folder, occasion, missed), *details]
-    subject, *body = worded([subject, *body], occasion.templates)
+    details: list[Words] = [say("mail.details"), *occasion.details] if is_operator else []
+    said = [subject, *_paragraphs(folder, occasion, missed), *details]
+    title, *body = map(str, worded(said, occasion.templates))
     message = EmailMessage(policy=SMTP.clone(cte_type="7bit"))
     # A header is one line, and text shaped like an encoded word must not be decoded into more.
-    message["Subject"] = " ".join(str(subject).split()).replace("=?", "= ?")
+    message["Subject"] = " ".join(title.split()).replace("=?", "= ?")
     message["From"], message["To"] = route.sender, route.operator if is_operator else route.to
     message["Date"], message["Message-ID"] = localtime(), make_msgid(domain=route.sender.domain)
     message["Auto-Submitted"] = "auto-generated"
-    message.set_content("\n\n".join(map(str, body)))
+    message.set_content("\n\n".join(body))
     # After a failure there is nothing fresh to attach, and the stored page may lack its notice.
     names = [] if occasion.failure or not folder.page else [folder.page, *folder.documents]
     for path in (folder.path / name for name in dict.fromkeys(names)):

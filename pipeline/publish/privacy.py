@@ -15,6 +15,7 @@ from pipeline.results.charts import Chart
 from pipeline.results.messages import Message
 
 Tree = TypeVar("Tree")
+QUOTING_A_LINE = ("data.skipped.above", "data.skipped.units", "data.skipped.below")
 PREDICTED = ("value", "low", "high", "note")
 
 
@@ -70,7 +71,7 @@ def _without_rows(part: Any) -> Any:
     match part:
         case Message(code, values) if "ids" in values:
             return Message(code, values | {"ids": ()})
-        case Message(code, values) if code.startswith("data.skipped."):  # it quotes a line
+        case Message(code, values) if code in QUOTING_A_LINE:
             return Message(code, values | {"first": "…"})
         case pd.DataFrame():
             return part.iloc[:0]

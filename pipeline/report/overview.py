@@ -32,7 +32,7 @@ def overview_page(
     differences: Sequence[GroupDifference],
     made_at: datetime,
     gone: Sequence[str],  # groups that earlier runs reported on
-    changes: OverviewChanges | None,
+    changes: OverviewChanges | None = None,
 ) -> Page:
     results = [group.result for group in groups if group.result]
     common, by = _common_effects(results), label_of(config.by or "", config)

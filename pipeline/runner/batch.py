@@ -18,10 +18,10 @@ from pipeline.config.schema import Config
 from pipeline.errors import ConfigError
 from pipeline.publish import clock
 from pipeline.publish.files import lock_of
-from pipeline.publish.folder import ReportFolder, Status
+from pipeline.publish.folder import ReportFolder
 from pipeline.publish.index import update_index
 from pipeline.results.runs import Failure
-from pipeline.runner import commit, process
+from pipeline.runner import commit, memory
 from pipeline.runner.console import LOCKED, Console
 from pipeline.runner.deliver import deliver
 from pipeline.runner.execute import InProcess, Pool, execute, warm_up
@@ -96,12 +96,23 @@ class Batch:
                 self._commit(report, product)
         except KeyboardInterrupt as stop:
             for job in self.jobs.copy():
-                self._close(job, stop)
+                self.close(job, stop)
             raise
         finally:
             (painters or executor).shutdown(wait=False, cancel_futures=True)
             self.console.close()
             self._update_index(bool(configs))
+
+    def abandon(self, paths: Sequence[Path], error: BaseException) -> None:
+        """Fail these configs, for a process that died before it could."""
+        for path in paths:
+            if config := self._load(path):
+                job = Job(config, path, self.out, self.force)
+                with suppress(OSError):
+                    self.open(job)
+                if job in self.jobs:
+                    self.close(job, error)
+        self._update_index(True)
 
     def _executors(self, configs: Sequence[Config]) -> tuple[Executor, int, Pool | None]:
         """Where tasks run, how many may wait, and who draws the figures of a lone report."""
@@ -113,21 +124,21 @@ class Batch:
         if size > 1:
             return Pool(size), 2 * size, None
         painters = min(self.processes, MOST_PAINTERS)
-        return InProcess(), 0, Pool(painters) if painters > 1 else None
+        return InProcess(), 0, Pool(painters) if painters > 1 and not memory.is_limited() else None
 
     def _plan(self, configs: dict[Path, Config], painters: Pool | None) -> Iterator[Report]:
         for path, config in configs.items():
-            job = Job(config, path, ReportFolder(self.out / config.name, Status("")), self.force)
+            job = Job(config, path, self.out, self.force)
             try:
-                if not self._open(job):
+                if not self.open(job):
                     self.console.advance()
                 elif is_unchanged(job):
                     for report in job.reports:
                         self.console.announce(report.folder)
                     job.folder.update(replace(job.folder.status, config=job.folder.way_to(path)))
-                    self._close(job)
+                    self.close(job)
                 else:
-                    process.load_linear_algebra()
+                    memory.load_linear_algebra()
                     # Painters load matplotlib while this process reads and analyses. Otherwise
                     # it is loaded here, once, rather than in every worker.
                     if config.formats and not self.scheduler:
@@ -135,7 +146,7 @@ class Batch:
                             (painters or InProcess()).submit(warm_up)
                     yield from plan(job)
             except Exception as error:
-                self._close(job, error)
+                self.close(job, error)
 
     def _commit(self, report: Report, product: Product | None) -> None:
         job = report.job
@@ -147,11 +158,11 @@ class Batch:
             try:
                 commit.conclude(job, self.console)
             except Exception as error:
-                self._close(job, error)
+                self.close(job, error)
             else:
-                self._close(job)
+                self.close(job)
 
-    def _open(self, job: Job) -> bool:
+    def open(self, job: Job) -> bool:
         """False if the folder is another run's or another config's, and must be left alone."""
         home = job.folder.path
         try:
@@ -175,9 +186,11 @@ class Batch:
         self.jobs += [job] if job.lock else []
         return bool(job.lock)
 
-    def _close(self, job: Job, error: BaseException | None = None) -> None:
+    def close(self, job: Job, error: BaseException | None = None) -> None:
         try:
-            self.unrecorded[job.config.name] = error and commit.fail(job, error, self.console)
+            self.unrecorded[job.config.name] = (
+                commit.fail(job, error, self.console) if error else None
+            )
             if not error:
                 self.pages[job.path] = job.folder.location
                 if job.config.by:

@@ -66,7 +66,7 @@ def conclude(job: Job, console: Console) -> None:
 
 
 def fail(job: Job, error: BaseException, console: Console) -> Failure | None:
-    """Say on every page that this run did not refresh it. Return the failure if its status can't."""
+    """Say on every page that this run did not refresh it. Return what its status cannot hold."""
     console.error(error, job.path, job.config)
     failed = _failure(job, error)
     try:
@@ -83,7 +83,7 @@ def fail(job: Job, error: BaseException, console: Console) -> Failure | None:
 
 
 def mark_unrefreshed(home: Path, kind: str, config: Path | None = None) -> Failure | None:
-    """For a report whose config is broken or gone. Return the failure if its status can't say it."""
+    """For a report whose config is broken or gone. Return what its status cannot hold."""
     failed = None
     with suppress(OSError, PipelineError):  # another run has it, or it is not ours to change
         folder = ReportFolder(home)
@@ -139,7 +139,7 @@ def _fail_group(report: Report, error: BaseException) -> None:
 def _failure(job: Job, error: BaseException) -> Failure:
     if (kind := kind_of(error)) == "storage":
         with suppress(OSError):
-            (job.folder.path.parent / RESERVE).unlink()
+            (job.out / RESERVE).unlink()
     return failure(kind, job.now, job.templates)
 
 

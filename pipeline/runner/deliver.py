@@ -13,6 +13,10 @@ from pipeline.runner.job import Job
 
 
 def deliver(job: Job, error: BaseException | None, console: Console) -> None:
+    def save(log: AlarmLog) -> None:
+        if job.lock:
+            log.save(job.folder.path)
+
     details = [line for code, line in console.problems[job.path] if code]
     log = last = AlarmLog()
     with suppress(OSError):
@@ -33,9 +37,9 @@ def deliver(job: Job, error: BaseException | None, console: Console) -> None:
         troubled = bool(error or sounded or newly_failing or _holding(job, ("unsound",)))
         title = job.status_of(job.folder).title
         occasion = Occasion(title, failed, sounded, troubled, details, job.templates)
-        mail_if_due(job.config.email, job.folder, log, occasion)
+        mail_if_due(job.config.email, job.folder, occasion, log, save)
     elif log != last:
-        log.save(job.folder.path)
+        save(log)
 
 
 def _brought_up_to_date(log: AlarmLog, job: Job) -> AlarmLog:

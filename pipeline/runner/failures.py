@@ -10,7 +10,7 @@ from pipeline.config.schema import Config
 from pipeline.errors import ConfigError, DataError, PipelineError, TooFewRowsError
 from pipeline.results.messages import say
 from pipeline.results.runs import Failure
-from pipeline.runner import process
+from pipeline.runner import memory
 
 
 def kind_of(error: BaseException) -> str:
@@ -32,7 +32,7 @@ def kind_of(error: BaseException) -> str:
             return "memory"
         case OSError(strerror=str()):
             return "storage"
-        case ImportError() | RuntimeError() | SystemError() if process.memory_is_limited():
+        case ImportError() | RuntimeError() | SystemError() if memory.is_limited():
             return "memory"  # a library that could not be loaded, or a thread started
     return "memory" if type(error).__name__ == "KilledWorker" else "fault"
 

@@ -27,7 +27,7 @@ class Job:
 
     config: Config
     path: Path
-    folder: ReportFolder
+    out: Path
     force: bool
     now: datetime = field(default_factory=lambda: clock.now())
     lock: BaseFileLock | None = None
@@ -35,6 +35,9 @@ class Job:
     inputs: str | None = None  # of the data files too
     facts: Facts | None = None  # of the whole data
     reports: list[Report] = field(default_factory=list)  # its own, or one for each group
+
+    def __post_init__(self) -> None:
+        self.folder = ReportFolder(self.out / self.config.name, Status(""))  # until it is read
 
     @property
     def watches(self) -> bool:

@@ -48,8 +48,8 @@ def _publish(job: Job, status: Status, gone: Sequence[str]) -> None:
     config, groups = job.config, list(map(_group, job.reports))
     results = [group.result for group in groups if group.result]
     if not results:
-        problem = f"no value of `{config.by}` gives a report (`{groups[0].value}`: "
-        raise TooFewRowsError(f"{problem}{groups[0].problem})", ("by",))
+        too_few = TooFewRowsError(f"no value of `{config.by}` has enough rows for a model", ("by",))
+        raise next((report.error for report in job.reports if report.error), too_few)
     differences = compare_groups(results)
     summaries = tuple(map(_summary, groups, status.groups))
     stored = record_bytes(Overview(config.by or "", summaries, differences))

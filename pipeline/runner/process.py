@@ -2,15 +2,15 @@
 
 import gc
 import logging
-import mmap
 import os
 import signal
 import sys
 import threading
 import warnings
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from pipeline.runner import memory
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 # A forked worker starts with its parent's imports. Only on Linux are system libraries safe to fork.
 CAN_FORK = sys.platform == "linux"
 BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-LINEAR_ALGEBRA_BYTES = 350 * 2**20  # to load it twice; no run could do with less
 
 
 def cores() -> int:
@@ -32,6 +31,8 @@ def set_up(out: Path | None, verbose: bool) -> None:
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
     os.environ["MPLBACKEND"] = "agg"
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # saves a search of every installed package
+    if memory.is_limited():  # Arrow's own allocator sets a gigabyte of addresses aside
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(200_000)  # imports make many objects and no garbage; the default is 700
     if out and "MPLCONFIGDIR" not in os.environ and not _home_is_writable():
         # Otherwise matplotlib would search the system's fonts again on every run.
@@ -58,38 +59,16 @@ def _home_is_writable() -> bool:
     return os.access(home, os.X_OK) and all(os.access(folder, os.W_OK) for folder in folders)
 
 
-def memory_is_limited() -> bool:
-    """As by `ulimit -v` or `-d`, under which an allocation fails rather than the process dying."""
-    if sys.platform == "win32":
-        return False
-    import resource
-
-    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
-    return any(limit != resource.RLIM_INFINITY for limit in limits)
-
-
-@cache
-def load_linear_algebra() -> None:
-    """OpenBLAS retries a failed allocation for ever, deaf to signals, so it gets its memory first."""
-    if memory_is_limited():
-        mmap.mmap(-1, LINEAR_ALGEBRA_BYTES, mmap.MAP_PRIVATE).close()  # raises if there is no room
-        import numpy as np
-        from scipy.linalg import blas
-
-        square = np.ones((300, 300))
-        blas.dgemm(1, square, square @ square)  # NumPy and SciPy each have their own copy
-
-
 def pool(size: int) -> "ProcessPoolExecutor":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
-    return ProcessPoolExecutor(size, context, initializer=_follow_parent)
+    return ProcessPoolExecutor(size, context, initializer=_start_worker)
 
 
-def _follow_parent() -> None:
-    """End this worker when its parent ends, even by a kill that it cannot pass on."""
+def end_with_parent() -> None:
+    """Even if that ends by a kill, which it cannot pass on."""
     import multiprocessing
 
     def watch() -> None:
@@ -98,6 +77,10 @@ def _follow_parent() -> None:
         parent.join()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal's, which the parent gets too
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    end_with_parent()

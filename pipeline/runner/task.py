@@ -101,7 +101,7 @@ def _compared(entry: Entry, task: Task, analysis: Analysis) -> tuple[Entry, dict
         return replace(entry, changes=compare(past, entry, None)), {}
     ledger, last = Ledger(table, config.response), past.entries[-1] if past.entries else None
     before = last.conclusions if last and not last.anonymous else None
-    changes = compare(past, entry, before and ledger.since(past.ledger, before.columns))
+    changes = compare(past, entry, ledger.since(past.ledger, before.columns) if before else None)
     files: dict[str, Contents] = {LEDGER: ledger.stored()}
     predicts = past.forecasts or past.open_predictions.rows or analysis.predictions is not None
     if predicts and (table.id or table.time):  # a row's number may name another row next time

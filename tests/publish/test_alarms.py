@@ -2,8 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pipeline.publish.alarms import alarms
-from pipeline.report.wording import wording
+from pipeline.publish.alarms import holding
 from pipeline.results import Finding, Reason, Verdict
 
 REASONS = (
@@ -36,4 +35,4 @@ RESULT = SimpleNamespace(
     ],
 )
 def test_which_conditions_hold(fail_on, accept, sounded):
-    assert wording()(list(alarms(fail_on, accept, RESULT, None))) == sounded
+    assert [alarm.line for alarm in holding(fail_on, accept, RESULT)] == sounded

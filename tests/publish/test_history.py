@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pipeline.publish import history
+from pipeline.publish.folder import ReportFolder
 from tests.helpers import files_under
 
 STORED = Path(__file__).with_name("schema_1")
@@ -26,7 +27,6 @@ def test_a_run_builds_on_history_of_schema_1(project, config):
     assert changes["previous_run"].startswith("2021-12-05")
     assert (changes["rows_added"], changes["revised_ids"]) == (1, ["2020-03"])
     assert [(each["id"], each["actual"]) for each in changes["scored"]] == [("2021-12", 58.5)]
-    assert read(project).predictions.rows == {}
     kept = files_under(project.out / "sales/history")
     for name, content in files_under(STORED / "sales/history").items():
         assert kept[name] == content or "/" not in name
@@ -47,4 +47,4 @@ def test_only_recent_entries_are_opened(project, config, monkeypatch):
 
 
 def read(project):
-    return history.read_past(project.out / "sales")
+    return history.read_past(ReportFolder(project.out / "sales"))

@@ -6,11 +6,11 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.publish.spreadsheet import csv_bytes
+from pipeline.publish.spreadsheet import Csv
 
 
 def cells(frame):
-    return list(csv.reader(io.StringIO(csv_bytes(frame).decode(), newline="")))
+    return list(csv.reader(io.StringIO(b"".join(Csv(frame)).decode(), newline="")))
 
 
 def test_text_never_starts_a_formula():

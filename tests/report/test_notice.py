@@ -9,7 +9,7 @@ from pipeline.report.render import index_page, with_failure
 from pipeline.results.runs import Failure, IndexEntry
 from tests.report.helpers import HOSTILE, NOW, ROOT, Reader, awkward, markdown_as_html, visible
 
-FAILURE = Failure(NOW + timedelta(days=3), f"cannot read <!--/failure-->\n\n{HOSTILE}", NOW)
+FAILURE = Failure(NOW + timedelta(days=3), f"cannot read <!--/failure-->\n\n{HOSTILE}", NOW, "data")
 ENTRY = IndexEntry("a", "Apples", "a/a.html", "A goes with B.", "sound", "caution", NOW, None)
 
 
@@ -40,9 +40,9 @@ def test_a_notice_is_replaced_and_removed_without_a_trace(suffix):
 
 @pytest.mark.parametrize("suffix", [".html", ".md"])
 def test_a_report_that_never_succeeded_gets_a_bare_page(suffix):
-    page = with_failure(None, suffix, "Sales", Failure(NOW, "no such file", None))
+    page = with_failure(None, suffix, "Sales", Failure(NOW, "no such file", None, "data"))
     assert "No report could be made" in shown(page, suffix)
-    assert shown(page, suffix).endswith("no such file Sales")
+    assert shown(page, suffix).endswith("no such file. Sales")
 
 
 def test_a_users_own_layout_still_gets_the_notice():
@@ -67,7 +67,7 @@ import sys, datetime
 from pipeline.results.runs import Failure
 from pipeline.report.render import index_page, with_failure
 now = datetime.datetime.now()
-with_failure(index_page([], now), ".html", "T", Failure(now, "why", None))
+with_failure(index_page([], now), ".html", "T", Failure(now, "why", None, "data"))
 print([name for name in ("numpy", "matplotlib", "pandas") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"

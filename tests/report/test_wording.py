@@ -149,19 +149,19 @@ def test_since_the_last_run():
         quiet,
         rows_revised=3,
         revised_ids=("a", "b"),
-        moved=(EffectMove("x", before, now),),
+        moved=(EffectMove("x", before, now, before),),
         flips=(Flip("effects", "caution", "sound"),),
         paths={"x": ((earlier, before), (NOW, now))},
         scored=(ScoredPrediction("c", earlier, Interval(60, 58, 62), 70, False),),
     )
     assert "Since the last run" not in report.text
     assert "1 row was added. No effect moved" in visible(report.render(quiet)["page.html"])
-    files = report.render(busy)
+    files, slope = report.render(busy), report.result.recommended.effects[0].estimate
     for said in (
         "the run of 4 February 2024",
         "1 row was added and 3 rows were revised (a, b and 1 more).",
         "The verdict on the effects went from caution to sound.",
-        "moved from +1.50 to +2.00",
+        f"moved from +1.50 to +{slope:.2f}",
         "c 70 60 58 to 62 ✕ Outside",
     ):
         assert said in visible(files["page.html"])

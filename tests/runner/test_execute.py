@@ -117,3 +117,9 @@ def test_a_worker_with_other_code_is_refused(project, dask, monkeypatch):
     monkeypatch.setattr(cluster, "code_digest", lambda: "another release")
     done = project.run(project.config(), "--scheduler", client.scheduler.address)
     assert (done.code, "another version" in done.err) == (1, True)
+
+
+def test_tls_without_its_settings_names_them(project, dask):
+    address = dask[0].scheduler.address.replace("tcp:", "tls:")
+    done = project.run(project.config(), "--scheduler", address)
+    assert (done.code, "distributed.comm.tls" in done.err) == (2, True)

@@ -80,7 +80,7 @@ def test_a_failed_read_marks_every_page_and_a_vanished_group_stays_marked(projec
     assert project.run(config).code == 1
     assert [STALE in project.text(page) for page in pages] == [True, True, True]
     project.write("sales.csv", grouped_text({"a": 2}))
-    assert project.run(config).code == 0
+    assert project.run(config, "--force").code == 0  # half the rows have gone
     assert [STALE in project.text(page) for page in pages] == [False, False, True]
     assert "no longer" in project.text(pages[2])
     assert len(project.entries("sales/b")) == 1

@@ -71,7 +71,8 @@ def test_the_flu_data_month_by_month(project, monkeypatch):
     assert (done.code, entries) == (1, 3)
     assert "12..5" in done.err
     for text in (page, project.text("index.html")):
-        assert all(words in text for words in (STALE, "5 August 2019", "12..5", "31 days"))
+        assert all(words in text for words in (STALE, "5 August 2019", "31 days"))
+        assert "12..5" not in text
     assert "1 row was revised" in page
     now = files_under(project.out / "flu")
     assert {name for name in good if now[name] != good[name]} == {"flu.html", "status.json"}
@@ -83,8 +84,8 @@ def test_the_flu_data_month_by_month(project, monkeypatch):
 
     done, page, entries = run("2019-09-05")  # August's figure never came
     assert (done.code, entries) == (1, 4)
-    assert all("stale" in text and "2019-07" in text for text in (done.err, page))
-    assert STALE in page
+    assert "stale" in done.err and "2019-07" in done.err
+    assert STALE in page and "the data is stale" in page
 
     done, page, entries = run("2019-10-05", known=48)
     assert (done.code, entries) == (0, 5)
@@ -178,7 +179,8 @@ def test_a_broken_config_marks_its_old_report(project):
     assert project.run(config).code == 2
     for page in ("sales/sales.html", "sales/sales.md", "index.html"):
         assert STALE in project.text(page)
-        assert "confidance" in project.text(page)
+        assert "have a mistake" in project.text(page)
+        assert "confidance" not in project.text(page)
     config.write_text(good)
     assert project.run(config).code == 0
     assert STALE not in project.text("sales/sales.md") + project.text("index.html")
@@ -345,6 +347,29 @@ def test_a_deleted_history_gets_a_new_start_to_compare_with(project):
     config = project.config(fail_on=["changed"])
     project.run(config)
     shutil.rmtree(project.out / "sales/history")
-    assert project.run(config).code == 0
+    done = project.run(config)
+    assert (done.code, "history is missing" in done.err) == (0, True)
+    assert "history was missing" in project.text("index.html")
+    assert project.run(config).err == ""
     project.write("sales.csv", csv_text("x,y", line_rows(slope=4)))
     assert project.run(config).code == 3
+
+
+def test_a_change_that_a_deleted_history_would_hide_sounds_the_alarm(project):
+    keys = {"fail_on": ["changed"], "formats": ["html"]}
+    project.run(project.config(**keys))
+    shutil.rmtree(project.out / "sales/history")
+    assert project.run(project.config(data=csv_text("x,y", line_rows(slope=4)), **keys)).code == 3
+    assert "history of this report is missing" in project.text("sales/sales.html")
+
+
+def test_revisions_are_found_though_a_predictor_is_added(project):
+    def run(predictors, revised):
+        rows = [(x, x * 7 % 5, y + (x <= revised) / 10) for x, y in line_rows()]
+        project.run(project.config(data=csv_text("x,z,y", rows), predictors=predictors))
+        return project.json("sales/status.json")["content"]["summary"]
+
+    run(["x"], 0)
+    assert "10 rows were revised" in run(["x", "z"], 10)
+    said = run(["x"], 20)
+    assert "cannot be compared" in said and "The rows are the same" not in said

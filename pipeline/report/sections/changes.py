@@ -35,7 +35,7 @@ def changes_since(result: Result, changes: Changes | None) -> list[Part]:
 
 
 def overview_changes(groups: Sequence[Group], changes: OverviewChanges | None) -> list[Part]:
-    """Each group's changes in the words of its own page, those with a conclusion among them first."""
+    """Each group's changes in the words of its own page. Changed conclusions come first."""
     if changes is None:
         return []
     said = [say(GAPS[changes.gap], when=day_and_time(changes.previous_run))] if changes.gap else []
