@@ -128,13 +128,15 @@ def _end(table: Table, usable: pd.Series, config: Config) -> tuple[datetime | No
     calendar = table.calendar
     if not (table.time and calendar) or (calendar.unit == "number" and calendar.period != "year"):
         _refuse_unread_dates(table, config)
-        files = local_files(config.model_copy(update={"predict": ()}))
-        if files is None:
+        each = ({"dataset": (source,), "predict": ()} for source in config.dataset)
+        sources = [local_files(config.model_copy(update=keys)) for keys in each]
+        if not all(sources):
             raise ConfigError(
                 "`max_age` needs dates to judge a URL or a database by; set `time` to their column",
                 ("expect", "max_age"),
             )
-        saved = min(file.stat().st_mtime for file in files)
+        # Every source must be fresh. One that stacks many files is as fresh as its newest.
+        saved = min(max(file.stat().st_mtime for file in files or ()) for files in sources)
         return datetime.fromtimestamp(saved), "the file was last saved"
     times = table.frame[table.time][usable]
     if times.empty:
