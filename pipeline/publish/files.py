@@ -24,7 +24,11 @@ Contents = bytes | Iterable[bytes]  # a long file comes in blocks, made as they 
 def lock_of(folder: Path) -> BaseFileLock:
     """The system's own lock, which ends with the process that holds it. Any user may take it."""
     make_folder(folder)
-    return FileLock(folder / ".pipeline-lock", mode=0o666)
+    path = folder / ".pipeline-lock"
+    with suppress(OSError):  # release 0.1.0 made it for its owner alone
+        if stat.S_ISREG(path.lstat().st_mode):
+            path.chmod(0o666)
+    return FileLock(path, mode=0o666)
 
 
 def make_folder(path: Path) -> None:

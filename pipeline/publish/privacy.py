@@ -10,12 +10,13 @@ from pipeline.analysis.analyse import Analysis
 from pipeline.config.environment import hidden, secrets_in_data, secrets_of
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
-from pipeline.results import Diagnosis, LeftOut, Model, Trial, Variable
-from pipeline.results.charts import Chart
+from pipeline.results import Diagnosis, LeftOut, Variable
+from pipeline.results.charts import Chart, Layer
 from pipeline.results.messages import Message
 
 Tree = TypeVar("Tree")
 QUOTING_A_LINE = ("data.skipped.above", "data.skipped.units", "data.skipped.below")
+ROW_FIELDS = {"set_aside": (), "unusual_rows": (), "worst_miss": None}  # wherever they are
 PREDICTED = ("value", "low", "high", "note")
 
 
@@ -80,18 +81,22 @@ def _without_rows(part: Any) -> Any:
         case Variable():
             summary = {k: v for k, v in part.summary.items() if k not in ("min", "max")}
             return replace(part, summary=summary)
-        case Model():
-            return replace(part, unusual_rows=(), set_aside=())
-        case Trial():
-            return replace(part, worst_miss=None)
         case Diagnosis() if "exclude:" in part.pin:
             return replace(part, pin="")
         case Chart():
-            drawn = (x for x in part.layers if (x.kind, x.role) != ("line", "data"))
-            return replace(part, layers=tuple(x for x in drawn if x.kind != "points"))
+            layers = tuple(layer for layer in part.layers if not _shows_rows(layer))
+            # Its caption would speak of dots that are not there.
+            caption = part.caption if len(layers) == len(part.layers) else ""
+            return replace(part, layers=layers, caption=caption)
         case tuple():  # a chart that has only its guides left shows nothing
             return tuple(each for each in part if not (isinstance(each, Chart) and _bare(each)))
+        case _ if is_dataclass(part) and not isinstance(part, type):
+            return replace(part, **{k: v for k, v in ROW_FIELDS.items() if hasattr(part, k)})
     return part
+
+
+def _shows_rows(layer: Layer) -> bool:
+    return layer.kind == "points" or (layer.kind, layer.role) == ("line", "data")
 
 
 def _bare(chart: Chart) -> bool:

@@ -65,7 +65,7 @@ alarm.changed: >-
   {%- if model %} Another model is recommended.{% endif %}
 alarm.group_lost: Too few rows or none are left for {{ group }}.
 alarm.history_lost: The history was missing, so the results could not be compared with earlier ones.
-alarm.in_group: "{{ group }}: {{ alarm }}"
+alarm.in_group: "In group {{ group }}: {{ alarm }}"
 alarm.more: And {{ count | whole }} more.
 
 # Mail.
