@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pipeline.config.schema import Config
+from pipeline.data.cells import Style
 from pipeline.data.time.calendar import Calendar, infer_calendar, number_labels
 from pipeline.errors import DataError
 from pipeline.formatting import counted
@@ -45,19 +46,32 @@ class Table:
     asked: pd.DataFrame | None = None
     header: tuple[str, ...] = ()  # every column name of the source, used or not
     date_columns: tuple[str, ...] = ()  # those that could be the time, where the config names none
+    # The other columns of a `predict` file or frame, as text, with the index of `asked`.
+    asked_extra: pd.DataFrame | None = None
+    labels: dict[str, str] = field(default_factory=dict)  # those that the source gives its columns
+    styles: dict[str, Style] = field(default_factory=dict)  # how each column was written
+    files: tuple[tuple[str, int], ...] = ()  # each stacked file, and the rows before it
 
     @cached_property
     def ids(self) -> pd.Series:
-        """A distinct name for each row: its id, else its time, else its number (an integer)."""
+        """A distinct name for each row: its id, else its time, else its number: an integer,
+        or in stacked files its place in its own."""
         numbers = self.frame.index.to_series()
         if not self._naming:
-            return numbers
+            return self.places_of(numbers) if self.files else numbers
         names = self.names_of(self.frame)
         unnamed = names.isna()
         twins = repeated(self.frame[self._naming]) & ~unnamed
         if twins.any():
             names = names.mask(twins, names + " (row " + labels_of(numbers) + ")")
         return names.mask(unnamed, "row " + labels_of(numbers)) if unnamed.any() else names
+
+    def places_of(self, numbers: pd.Series) -> pd.Series:
+        """Where rows stand in stacked files: "feb.csv row 3"."""
+        names, starts = zip(*self.files, strict=True)
+        at = np.searchsorted(starts, numbers) - 1
+        files = pd.Series(pa.array(names).take(at), numbers.index, dtype="str")
+        return files + " row " + labels_of(numbers - np.take(starts, at))
 
     def names_of(self, rows: pd.DataFrame) -> pd.Series:
         """What rows, such as those asked for, are called; missing where they do not say."""
@@ -130,6 +144,8 @@ def content_hash(*frames: pd.DataFrame | None) -> str:
     for frame in (frame for frame in frames if frame is not None):
         digest.update(np.ascontiguousarray(frame.index, np.int64).data)
         for name, column in frame.items():
+            if column.dtype == "str":
+                column = column.astype("category")
             names = column.cat.categories.tolist() if column.dtype == "category" else None
             digest.update(json.dumps([name, column.dtype.kind, names]).encode())
             values = (column if names is None else column.cat.codes).to_numpy()

@@ -70,6 +70,6 @@ CHECK = Check(
     "normality",
     run,
     charts,
-    effects="sound",
+    harms_effects=False,
     allowed_for=lambda spec: spec.intervals == "empirical",
 )

@@ -1,6 +1,7 @@
 """Read a column of names. Spellings that differ only in case or spacing are one category."""
 
 import re
+from dataclasses import replace
 from unicodedata import normalize
 
 import numpy as np
@@ -12,6 +13,7 @@ from pipeline.data.cells import (
     ALWAYS_MISSING,
     EXACT_POINT,
     Cells,
+    as_text,
     encoded,
     is_date,
     quoted,
@@ -29,11 +31,19 @@ MOST_SUGGESTED = 10_000  # comparing spellings with more categories than this ta
 
 
 def read_categories(cells: Cells, keep_case: bool = False) -> pd.Categorical:
-    """In sorted order, whatever the order of the rows."""
-    codes, written = encoded(_text(cells))
+    """In the source's own order if it has one; else sorted, whatever the order of the rows."""
+    if has_levels(cells):
+        codes, names = pd.factorize(pd.Index(cells.legend.levels.values(), dtype="str"))
+        places = _level_places(cells).fill_null(-1).to_numpy()
+        values = pd.Categorical.from_codes(np.append(codes, -1)[places], names)
+        values[pc.equal(cells.text(), "").to_numpy(False)] = None
+        return values.remove_categories(names.intersection([*cells.origin.source.na]))
+    codes, written = _encoded(cells)
     names = _tidied(written)
     keys = pc.utf8_lower(names)
     missing = pc.is_in(keys, pa.array(ALWAYS_MISSING)).to_numpy(False)
+    if (na := pc.equal(names, "NA").to_numpy(False)).any() and not _has_abbreviations(names, na):
+        missing = missing | na
     if _all(pc.is_in(keys.filter(~missing), pa.array(["true", "false"]))):
         names = keys
     elif keep_case or len(pc.unique(keys.filter(~missing))) == 1:  # genotypes: AA, Aa and aa
@@ -53,7 +63,20 @@ def read_categories(cells: Cells, keep_case: bool = False) -> pd.Categorical:
     if (chosen["name"] == "NA").any():
         cells.note("data.na_is_a_name")
     places = pc.index_in(keys, pa.array(chosen["key"], keys.type)).fill_null(-1).to_numpy()
+    places = np.where(missing, -1, places)
     return pd.Categorical.from_codes(places[codes], pd.Index(chosen["name"].array, dtype="str"))
+
+
+def has_levels(cells: Cells) -> bool:
+    """Whether the source names every value. A scale with only its ends named is of numbers."""
+    if not cells.legend.levels:
+        return False
+    return _all(pc.equal(cells.text().filter(_level_places(cells).is_null()), ""))
+
+
+def _level_places(cells: Cells) -> pa.Array:
+    known = as_text(pa.chunked_array([pa.array(cells.legend.levels)]))
+    return pc.index_in(as_text(cells.values), known)
 
 
 def find_category(text: str, categories: pd.Index) -> str | None:
@@ -89,6 +112,15 @@ def without_unused(values: np.ndarray | pd.Categorical) -> np.ndarray | pd.Categ
     return pd.Categorical.from_codes(places[values.codes], values.categories[used])
 
 
+def _encoded(cells: Cells) -> tuple[np.ndarray, pa.Array]:
+    """Only the distinct values are tidied, which spares several copies of a long column."""
+    if cells.values.type not in (pa.string(), pa.large_string()) or not len(cells.values):
+        return encoded(_text(cells))
+    coded = cells.values.dictionary_encode(null_encoding="encode").combine_chunks()
+    codes, written = encoded(replace(cells, values=pa.chunked_array([coded.dictionary])).text())
+    return codes[coded.indices.to_numpy()], written
+
+
 def _text(cells: Cells) -> pa.Array:
     if pa.types.is_floating(cells.values.type):
         return number_labels(read_numbers(cells)).fill_null("")
@@ -97,6 +129,14 @@ def _text(cells: Cells) -> pa.Array:
         labels = infer_calendar(dates).labels(dates).fillna("")
         return pa.chunked_array(pa.table({"": labels})[0]).combine_chunks()
     return cells.text()
+
+
+def _has_abbreviations(names: pa.Array, skipped: np.ndarray) -> bool:
+    """Beside EU or EMEA, NA may be North America. Beside words, it is R's mark for a gap."""
+    names = names.filter(~skipped)
+    answers = pc.is_in(names, pa.array(["TRUE", "FALSE", "YES", "NO"], names.type))
+    short = pc.match_substring_regex(names, "^[A-Z]{2,5}$")
+    return bool(pc.any(pc.and_not(short, answers)).as_py())
 
 
 def _tidied(names: pa.Array) -> pa.Array:
