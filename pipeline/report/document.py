@@ -4,16 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pipeline.results.charts import Chart
 from pipeline.results.messages import Words, say
 
 BLANK = "–"  # a cell that has no value
+MOST_ROWS = 250
+PHONE, GUTTER = 52, 2  # characters across, and between columns
 SHORT = 11  # characters; a date must not break at its hyphens
-# Numbers and short words never wrap, and a range wraps only where there is no room.
+# Numbers and short words never wrap, and a range only on paper.
 Style = Literal["words", "short", "number", "range", "prose"]
 STYLES: tuple[Style, ...] = ("words", "number", "range", "prose")
+IN_RESULTS = say("page.in_results")
+IN_EVIDENCE = say("page.in_evidence")
 BADGES = {
     "pass": ("good", "✓"),
     "sound": ("good", "✓"),
@@ -51,6 +55,13 @@ def linked(text: Words, url: str | None) -> Link | Words:
 
 
 Cell = Words | Badge | Link
+
+
+def plain(cell: Cell) -> str:
+    """A worded cell, where nothing can be coloured or clicked."""
+    if isinstance(cell, Badge):
+        return f"{cell.mark}\N{NO-BREAK SPACE}{cell.text}"
+    return str(cell.text if isinstance(cell, Link) else cell)
 
 
 @dataclass(frozen=True)
@@ -118,6 +129,14 @@ class TablePart:
             for head, *cells in zip(self.heads, *self.rows, strict=True)
         ]
 
+    @cached_property
+    def stacks(self) -> bool:
+        """Whether a phone shows each row as a card: for sentences, or ranges that have no room."""
+        styles = [head.style for head in self.columns]
+        columns = zip(styles, *self.rows, strict=True)
+        width = sum(max(_unbroken(cell, style) for cell in cells) for style, *cells in columns)
+        return "prose" in styles or ("range" in styles and width + GUTTER * len(styles) > PHONE)
+
 
 @dataclass(frozen=True)
 class Figures:
@@ -132,6 +151,11 @@ class Details:
     kind: ClassVar = "details"
     title: Words
     parts: Sequence["Part"]
+
+
+@dataclass(frozen=True)
+class Evidence(Details):
+    """The rest of a section of the summary. It is shown with the evidence, beneath them all."""
 
 
 @dataclass(frozen=True)
@@ -162,6 +186,16 @@ class Section:
     id: str
     title: Words
     parts: Sequence[Part]
+    folded: bool = False
+
+    @cached_property
+    def summary(self) -> "Section":
+        return replace(self, parts=[part for part in self.parts if not isinstance(part, Evidence)])
+
+    @cached_property
+    def evidence(self) -> "Section":
+        rest = next((part for part in self.parts if isinstance(part, Evidence)), Evidence("", ()))
+        return Section(f"{self.id}-evidence", rest.title, rest.parts, folded=True)
 
 
 @dataclass(frozen=True)
@@ -206,6 +240,10 @@ def details(title: Words, parts: Sequence[Part]) -> list[Part]:
     return [Details(title, parts)] if parts else []
 
 
+def evidence(title: Words, parts: Sequence[Part]) -> list[Part]:
+    return [Evidence(title, parts)] if parts else []
+
+
 def headed(title: Words, parts: Sequence[Part]) -> list[Part]:
     return [Heading(title), *parts] if parts else []
 
@@ -214,16 +252,25 @@ def table(
     caption: Words,
     columns: Sequence[ColumnHead],
     rows: Iterable[Sequence[Cell | None]],
-    most: int = 250,
+    most: int = 0,
+    rest: Words = "",
+    total: int = 0,  # if `rows` are only the first of more
 ) -> list[Part]:
-    """Leave out the columns that no row fills, and the rows past `most`."""
+    """Leave out empty columns, and the rows past `most`. `rest` says where they are."""
     every = list(rows)
+    most, rest = (most, rest) if most else (MOST_ROWS, IN_RESULTS)
     filled = [at for at in range(len(columns)) if any(row[at] for row in every[:most])]
-    if len(every) > most:
-        caption = say("page.cut_table", caption=caption, shown=most, count=len(every))
+    if (total := max(total, len(every))) > most:
+        caption = say("page.cut_table", caption=caption, shown=most, count=total, rest=rest)
     blanks = [BLANK if column.style in ("number", "range") else "" for column in columns]
     cells = [[row[at] or blanks[at] for at in filled] for row in every[:most]]
     return [TablePart(caption, [columns[at] for at in filled], cells)] if every else []
+
+
+def _unbroken(cell: Any, style: object) -> int:
+    """Its width in characters, if words take up to three lines."""
+    text = plain(cell)
+    return max([len(text) // 3, *map(len, text.split())]) if style == "words" else len(text)
 
 
 def _short(cells: Iterable[object]) -> bool:

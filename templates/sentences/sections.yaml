@@ -1,9 +1,9 @@
 # The data
 rows.figures: Summary figures
 rows.summary: Summary of the rows used
-rows.levels: "The rows fall into {{ levels | length | counted('category', 'categories') }} of {{ label }}: {{ levels | listed(8) }}."
+rows.levels: "The rows fall into {{ levels | length | counted('category', 'categories') }} of {{ label | uncapital }}: {{ levels | listed(8) }}{% if levels[8:] %} ({{ say('page.in_results') }}){% endif %}."
 rows.correlations: Correlation and covariance
-rows.pairs: Each predictor with {{ response }}
+rows.pairs: Each predictor with {{ response | uncapital }}
 rows.pairs_note: These take one pair at a time, and allow for neither trends nor other predictors.
 rows.matrices_cut: The full matrices are in results.json.
 rows.correlation_matrix: Correlation matrix
@@ -12,14 +12,16 @@ rows.left_out_heading: Rows left out
 rows.left_out: "{{ count | counted('row') }} {{ reason }}{% if rows %} ({{ 'row' if count == 1 else 'rows' }} {{ rows[:5] | listed(total=count) }}){% endif %}."
 rows.filled_heading: Values filled in
 rows.filled: "Missing values were filled with estimates: {{ cells | listed }}."
-rows.filled_in: "{{ count | whole }} in {{ label }}"
+rows.filled_in: "{{ count | whole }} in {{ label | uncapital }}"
 rows.filled_effects: The declared model's effects per unit, with and without them
 rows.notes_heading: How the data was read
 
 # Checks
 checks.introduction: A regression rests on assumptions. These checks put them to the model as declared{% if treated %}, before any remedy{% endif %}.
 checks.glance: The checks at a glance
-checks.skipped: "{{ titles | join('; ') }}."
+checks.those.pass: "✓ Passed:"
+checks.those.skipped: "– Not checked:"
+checks.titles: "{{ titles | join('; ') }}."
 checks.accepted: "{{ status }}, accepted"
 checks.root_cause: "{{ status }}: root cause"
 checks.side_effect: "{{ status }}: side effect"
@@ -53,7 +55,7 @@ models.after: "{{ title }}, after."
 models.tests_after: Test figures after the remedies
 models.tests: Tests of the recommended model
 models.effects: Effects before and after
-models.effects_table: Average change in {{ response }}, with likely ranges
+models.effects_table: Average change in {{ response | uncapital }}, with likely ranges
 models.tried: What else was tried
 models.rejected: Remedies that lost
 models.pin_heading: To keep this model
@@ -64,7 +66,7 @@ models.best: "{{ name }} (best)"
 models.error: Error is the typical miss on a row left out of the fit (leave-one-out RMSE).
 models.nested: F tests a model against the declared one, where one contains the other.
 models.contributions: What each predictor adds
-models.smaller: A model with only {{ terms | listed(12) }} predicts about as well.
+models.smaller: A model with only {{ terms | map('uncapital') | listed(12) }}{% if terms[12:] %} ({{ say('page.in_results') }}){% endif %} predicts about as well.
 models.all_terms: All {{ count | whole }} terms
 models.terms: Each term of the declared model, given all the others
 models.twins: Predictors that nearly repeat each other
@@ -79,12 +81,13 @@ stray.recommended: the recommended model
 stray.them: "{{ 'it' if count == 1 else 'them' }}"
 stray.found: "{{ 'One row stands' if count == 1 else 'These rows stand' }} out in {{ model }}{% if why %} ({{ why }}){% endif %}. Unusual need not mean wrong, but the source is worth a look."
 stray.table: "{{ response }}{{ ' in that row' if count == 1 else ', the most influential row first' }}"
+stray.cut: No more than {{ count }} are named; rows.csv has the figures of every row.
 stray.without: The effects without {{ them }}
-stray.effects: The change in {{ response }}, with and without {{ them }}
+stray.effects: The change in {{ response | uncapital }}, with and without {{ them }}
 stray.no_finding: These figures show only how much rests on {{ them }}. They are no finding.
 stray.figures: Influence figures
 stray.influence: The influence of each row
-stray.set_aside: "{{ model | capital }} sets aside {{ rows | length | counted('row') }}: {{ rows | listed(200) }}."
+stray.set_aside: "{{ model | capital }} sets aside {{ rows | length | counted('row') }}: {{ rows | listed(200) }}{% if rows[200:] %} ({{ say('page.in_results') }}){% endif %}."
 stray.after: After the remedies
 
 # Validation
@@ -96,18 +99,20 @@ unseen.coverage: The likely ranges held {{ inside | whole }} of {{ rows | whole 
 unseen.by_size: "By size of prediction: {{ thirds | map('join', ' ') | join(', ') }}."
 unseen.worst: "The worst miss was for {{ row }}: {{ predicted }} predicted, {{ actual }} in fact."
 unseen.row: row {{ id }}
-unseen.table: Misses in {{ response }} on unseen rows
+unseen.table: Misses in {{ response | uncapital }} on unseen rows
 unseen.naive: Naive guess
 unseen.second: A second test
 unseen.figures: Its figures
 
 # Predictions
 predicted.unsound: The checks undermine these predictions; do not act on them.
-predicted.table: Predicted {{ response }}
-predicted.case: "{% if cut or not inputs %}Case {{ position }}{% endif %}{% if cut %}; {% endif %}{{ inputs | map('join', ': ') | join('; ') }}{% if cut %}; …{% endif %}"
+predicted.table: Predicted {{ response | uncapital }}
+predicted.in_file: predictions.csv has them all
+predicted.input: "{{ label }}: {{ value }}"
+predicted.case: "{% if more or not inputs %}Case {{ position }}{% endif %}{% if more %}; {% endif %}{{ inputs | join('; ') }}{% if more %}; and {{ more }} more in predictions.csv{% endif %}"
+predicted.shared: In every case, {{ inputs[:12] | join("; ") }}{% if inputs[12:] %}; and {{ inputs[12:] | length }} more in predictions.csv{% endif %}.
 predicted.not_given: not given
-predicted.note: "{{ note | capital }}"
-predicted.cut: These are the first {{ shown | whole }}. The file predictions.csv has all {{ count | counted("prediction") }}{% if noted %}, {{ noted | whole }} of them with a note{% endif %}.
+predicted.noted: In all, {{ count | counted("prediction has", "predictions have") }} a note.
 predicted.kind.mean: Each prediction is the average expected for such a case.
 predicted.kind.median: "Each prediction is a median: the actual value is as likely to fall below it as above."
 predicted.range: A likely range is meant to hold {{ confidence | percent(4) }} of actual values.
