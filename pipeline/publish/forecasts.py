@@ -71,7 +71,9 @@ class ForecastRecord:
             made_at=now.isoformat(),
             actual=np.nan,
         )
-        if analysis.rows["actual"].isin((0, 1)).all():  # a chance's range holds neither outcome
+        if (
+            analysis.result.data.response.kind == "chance"
+        ):  # its range is not meant to hold 0 or 1
             new = new.assign(low=np.nan, high=np.nan)
         # Several scenarios for one period are no forecast, and nor is a row that is already known.
         ids = new["id"]

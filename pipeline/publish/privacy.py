@@ -15,7 +15,6 @@ from pipeline.results.charts import Chart, Layer
 from pipeline.results.messages import Message
 
 Tree = TypeVar("Tree")
-QUOTING_A_LINE = ("data.skipped.above", "data.skipped.units", "data.skipped.below")
 ROW_FIELDS = {"set_aside": (), "unusual_rows": (), "worst_miss": None}  # wherever they are
 PREDICTED = ("value", "low", "high", "note")
 
@@ -72,8 +71,6 @@ def _without_rows(part: Any) -> Any:
     match part:
         case Message(code, values) if "ids" in values:
             return Message(code, values | {"ids": ()})
-        case Message(code, values) if code in QUOTING_A_LINE:
-            return Message(code, values | {"first": "…"})
         case pd.DataFrame():
             return part.iloc[:0]
         case LeftOut():

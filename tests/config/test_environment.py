@@ -54,3 +54,9 @@ def test_local_files(tmp_path, monkeypatch):
     assert local_files(config) == [tmp_path / "data" / "a.csv", tmp_path / "new.csv"]
     assert local_files(config_in(tmp_path, predict="https://example.org/new.csv")) is None
     assert local_files(config_in(tmp_path, dataset={"database": "a.db", "query": "q"})) is None
+
+
+def test_a_secret_that_a_quotation_cuts_short_is_hidden(tmp_path, monkeypatch):
+    monkeypatch.setenv("FEED", "a1b2c3d4e5f6a7b8")
+    config = config_in(tmp_path, dataset="https://example.org/${FEED}")
+    assert redact("“made for a1b2c3d4e…”", config) == "“made for ${FEED}…”"

@@ -9,6 +9,7 @@ import pytest
 from pipeline.errors import PipelineError
 from pipeline.publish.forecasts import ForecastRecord
 from pipeline.publish.history import FORECASTS, OpenPredictions, Past
+from pipeline.results import Variable
 from pipeline.results.runs import HorizonScore
 from tests.helpers import csv_text, line_rows
 
@@ -20,6 +21,7 @@ class Runs:
         """Each prediction has a range of 2 either way. Return the newly scored."""
         values = pd.Series(predicted, dtype=float).reset_index(drop=True)
         analysis = SimpleNamespace(
+            result=SimpleNamespace(data=SimpleNamespace(response=Variable(response, "", ""))),
             rows=pd.DataFrame({"id": list(actual), "actual": list(actual.values())}),
             predictions=pd.DataFrame({"value": values, "low": values - 2, "high": values + 2}),
             prediction_ids=list(predicted),

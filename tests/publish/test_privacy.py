@@ -108,15 +108,14 @@ def test_a_group_s_failure_is_not_detailed_on_the_overview(project):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("padding", [0, 35])
-def test_a_source_that_echoes_its_token(project, serve, monkeypatch, padding):
+def test_a_source_that_echoes_its_token(project, serve, monkeypatch):
     class Echo(BaseHTTPRequestHandler):
         def do_GET(self):
             token = self.path.partition("=")[2]
             rows = [(f"{x} {token}", x, y + 90 * (x == 7)) for x, y in line_rows()]
             self.send_response(200)
             self.end_headers()
-            title = f"{'Export '.ljust(padding, '.')} for {token}\n\n"
+            title = f"Export for {token}\n\n"
             self.wfile.write((title + csv_text("name,x,y", rows)).encode())
 
     box, email = serve()
@@ -127,7 +126,7 @@ def test_a_source_that_echoes_its_token(project, serve, monkeypatch, padding):
         done = project.run(project.config(dataset=url, id="name", formats=["html"], email=email))
         server.shutdown()
     assert done.code == 0
-    assert "for ${FEED}" in project.text("sales/sales.html")
+    assert "7 ${FEED}" in project.text("sales/sales.html")
     assert TOKEN[:6] not in everything_in(project, box)
 
 

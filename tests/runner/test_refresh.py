@@ -317,15 +317,16 @@ def test_without_dates_the_file_s_own_age_counts(project):
 @pytest.mark.parametrize(
     ("header", "rows", "keys", "mend"),
     [
-        ("month,x,y", [*MONTHLY, MONTHLY[-1]], {}, "under `time`"),
-        ("year,x,y", [(1980 + x, x, y) for x, y in line_rows()], {}, "under `time`"),
+        ("month,x,y", [*MONTHLY, MONTHLY[-1]], {}, "stale"),
+        ("year,x,y", [(1980 + x, x, y) for x, y in line_rows()], {}, "stale"),
+        ("sent,paid,x,y", [(m, m, x, y) for m, x, y in MONTHLY], {}, "under `time`"),
         ("t,x,y", [(7_000_000 + x, x, y) for x, y in line_rows()], {"time": "t"}, "`format`"),
     ],
 )
 def test_a_fresh_file_does_not_vouch_for_its_dates(project, header, rows, keys, mend):
     keys = {"data": csv_text(header, rows), "expect": {"max_age": "2 days"}, **keys}
     done = project.run(project.config(**keys))
-    assert (done.code, mend in done.err) == (2, True)
+    assert (done.code, mend in done.err) == (1 if mend == "stale" else 2, True)
     assert project.run(project.config(**keys | {"time": "none"})).code == 0
 
 
@@ -373,3 +374,19 @@ def test_revisions_are_found_though_a_predictor_is_added(project):
     assert "10 rows were revised" in run(["x", "z"], 10)
     said = run(["x"], 20)
     assert "cannot be compared" in said and "The rows are the same" not in said
+
+
+def test_a_stack_of_files_is_as_fresh_as_its_newest(project):
+    old = project.write("parts/1.csv", csv_text("x,y", line_rows()))
+    os.utime(old, (0, 0))
+    config = project.config(dataset="parts", expect={"max_age": "2 days"})
+    assert project.run(config).code == 1
+    project.write("parts/2.csv", csv_text("x,y", line_rows(start=41)))
+    assert project.run(config).code == 0
+
+
+@pytest.mark.parametrize("key", ["fixed_effects", "entity", "exposure", "trials"])
+def test_a_usable_row_has_every_column_that_the_model_needs(project, key):
+    rows = [(x, x % 5, "" if x <= 8 else 5 + x % 4) for x in range(1, 41)]
+    config = project.config(data=csv_text("x,y,n", rows), expect={"min_rows": 40}, **{key: "n"})
+    assert "only 32 usable rows" in project.run(config).err
