@@ -70,6 +70,7 @@ def test_a_broken_config_does_not_stop_the_others(project):
             ).read_bytes()
 
 
+@pytest.mark.slow
 def test_the_lowest_exit_code_wins(project):
     curve = csv_text("x,y", [(x, x * x + y / 10) for x, y in line_rows()])
     configs = [

@@ -60,6 +60,7 @@ def test_the_tutorial(tmp_path):
 @pytest.mark.parametrize(
     "keys", [text for page in ("README.md", "docs/config.md") for _, text in blocks(page, "yaml")]
 )
+@pytest.mark.slow
 def test_a_config_that_the_docs_show_makes_a_report(project, keys):
     shutil.copytree(ROOT / "configs" / "data", project.folder / "data")
     flu = ["dataset: data/flu.csv", "response: flu_cases", "predictors: [temperature]"]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -186,10 +186,11 @@ class ReportFolder:
 
     def fail_groups(self, failure: Failure, groups: Iterable["ReportFolder"]) -> None:
         """Put a notice on each one's page, unless it already says that the group is gone."""
-        for group in groups:
-            status = group.status
-            if not (status.failure and status.failure.code == "gone"):
-                group.fail(replace(status, too_few_rows=False), failure, ())
+        with ExitStack() as every:  # one that cannot be written must not spare the rest
+            for group in groups:
+                status = group.status
+                if not (status.failure and status.failure.code == "gone"):
+                    every.callback(group.fail, replace(status, too_few_rows=False), failure, ())
 
     def groups_besides(self, names: Iterable[str]) -> list["ReportFolder"]:
         found = {status.parent.name for status in self.path.glob(f"*/{STATUS}")}.difference(names)

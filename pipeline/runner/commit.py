@@ -73,8 +73,10 @@ def fail(job: Job, error: BaseException, console: Console) -> Failure | None:
         if job.lock:
             job.folder = folder = ReportFolder.recovered(job.folder.path)
             settled = [report.folder.path.name for report in job.reports if report.settled]
-            folder.fail(job.status_of(folder), failed, job.config.formats)
-            folder.fail_groups(failed, folder.groups_besides(settled))
+            try:
+                folder.fail(job.status_of(folder), failed, job.config.formats)
+            finally:
+                folder.fail_groups(failed, folder.groups_besides(settled))
     except Exception as second:
         if details_of(second, job.config) != details_of(error, job.config):
             console.error(second, job.path, job.config)

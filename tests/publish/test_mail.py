@@ -110,6 +110,7 @@ def test_one_wrong_recipient_is_named_and_the_rest_are_not_mailed_twice(project,
         ("problem", [0, 0, 0, 1, 1, 0]),
     ],
 )
+@pytest.mark.slow
 def test_when(project, serve, when, sent):
     box, email = serve()
     first, second = (csv_text("x,y", line_rows(count)) for count in (40, 41))
@@ -155,6 +156,7 @@ def test_an_alarm_outlives_a_kill_before_its_mail(project, serve, monkeypatch):
     assert len(box.messages) == 1
 
 
+@pytest.mark.slow
 def test_a_group_that_vanishes_is_mailed_once_without_being_asked_for(project, serve):
     box, email = serve()
     slopes, keys = dict.fromkeys("abcd", 2), {"by": "g", "email": email | {"when": "problem"}}
@@ -167,6 +169,7 @@ def test_a_group_that_vanishes_is_mailed_once_without_being_asked_for(project, s
 
 
 @pytest.mark.parametrize("when", ["changed", "problem"])
+@pytest.mark.slow
 def test_one_stale_group_is_marked_once(project, serve, monkeypatch, when):
     box, email = serve()
     rows = [(g, 1990 + x, x % 7, y) for g, n in (("a", 30), ("b", 28)) for x, y in line_rows(n)]

@@ -145,6 +145,7 @@ def payroll(revised=0):
     )
 
 
+@pytest.mark.slow
 def test_a_mail_s_body_names_no_row_though_the_page_does(project, serve):
     box, email = serve()
     keys = {"id": "name", "formats": ["html"], "email": email, "fail_on": ["caution", "outliers"]}
@@ -170,6 +171,7 @@ def test_anonymous_keeps_rows_out_of_everything(project, serve):
     assert header.startswith('"x","value"') and typed.startswith("33.5,") and blank.startswith(",")
 
 
+@pytest.mark.slow
 def test_anonymous_draws_no_single_row(project, monkeypatch):
     drawn = []
     monkeypatch.setattr("pipeline.report.render.draw", lambda chart: drawn.append(chart) or b"")
@@ -188,6 +190,7 @@ def test_anonymous_draws_no_single_row(project, monkeypatch):
         assert (("line", "data") in layers, "points" in dict(layers)) == (not anonymous,) * 2
 
 
+@pytest.mark.slow
 def test_what_was_stored_before_anonymous_is_named_and_not_linked(project):
     keys = {"data": payroll(), "id": "name", "formats": ["html"]}
     project.run(project.config(**keys))

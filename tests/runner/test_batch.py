@@ -12,6 +12,7 @@ from pipeline.runner.task import data_files, worded_analysis
 from tests.helpers import ROOT, csv_text, line_rows
 
 
+@pytest.mark.slow
 def test_each_config_has_its_outcome_and_nothing_is_printed(project, capsys):
     curve = csv_text("x,y", [(x, x * x + y / 10) for x, y in line_rows()])
     project.config("a"), project.config("b", curve, fail_on=["linearity"])

@@ -32,6 +32,7 @@ def test_the_data_is_read_once_and_the_groups_are_compared(project, monkeypatch)
     assert project.json("sales/results.json")["differences"][0]["differs"] is True
 
 
+@pytest.mark.slow
 def test_only_a_changed_group_is_remade(project):
     config = project.config(data=grouped_text({"a": 2, "b": 5}), by="g")
     project.run(config)
@@ -44,6 +45,7 @@ def test_only_a_changed_group_is_remade(project):
     assert (project.out / "sales/a/rows.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_group_with_too_few_rows_says_so_and_fails_nothing(project):
     data = grouped_text({"a": 2}) + "tiny,1,5\n"
     config = project.config(data=data, by="g", formats=["html"])
@@ -107,6 +109,7 @@ def test_awkward_values_stay_inside_the_report_s_folder(project):
     assert {name.count("/") for name in results} == {2}
 
 
+@pytest.mark.slow
 def test_by_can_be_added_and_taken_away(project):
     data = grouped_text({"a": 2, "b": 2})
     assert [project.run(project.config(data=data, by=by)).code for by in (None, "g")] == [0, 0]

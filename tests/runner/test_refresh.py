@@ -155,6 +155,7 @@ def test_a_lost_or_damaged_file_is_remade(project, name, harm):
     assert now == good
 
 
+@pytest.mark.slow
 def test_a_database_is_read_on_every_run(project):
     def add(rows):
         with closing(sqlite3.connect(project.folder / "shop.db")) as database, database:
@@ -256,6 +257,7 @@ def test_a_later_release_s_files_are_left_alone(project):
     assert files_under(project.out / "sales") == stored
 
 
+@pytest.mark.slow
 def test_fail_on_holds_on_an_unchanged_run_until_it_is_accepted(project):
     config = project.config(data=CURVE, fail_on=["linearity"])
     for _ in range(2):
@@ -264,6 +266,7 @@ def test_fail_on_holds_on_an_unchanged_run_until_it_is_accepted(project):
     assert project.run(project.config(fail_on=["linearity"], accept=["linearity"])).code == 0
 
 
+@pytest.mark.slow
 def test_fail_on_changed_sounds_once_and_not_for_noise(project):
     def run(rows):
         return project.run(project.config(data=csv_text("x,y", rows), fail_on=["changed"]))

@@ -193,3 +193,17 @@ cli.command()
     assert (done.returncode, done.stderr.count(b"\n")) == (1, 1)
     failures = [project.json(f"{name}/status.json")["failure"] for name in "abc"]
     assert [failure and failure["code"] for failure in failures] == [None, "memory", None]
+
+
+@pytest.mark.slow
+def test_no_group_s_document_outlives_a_failure_on_a_disk_that_takes_nothing(project, monkeypatch):
+    def fsync(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    keys = {"by": "g", "formats": ["pdf", "docx"]}
+    project.run(project.config(data=grouped_text({"a": 1, "b": 2}), **keys))
+    current = ("sales/sales.pdf", "sales/a/a.pdf", "sales/b/b.pdf", "sales/b/b.docx")
+    assert all((project.out / name).exists() for name in current)
+    monkeypatch.setattr(os, "fsync", fsync)
+    assert project.run(project.config(dataset="gone.csv", **keys)).code == 1
+    assert not any((project.out / name).exists() for name in current)
