@@ -71,9 +71,7 @@ class ForecastRecord:
             made_at=now.isoformat(),
             actual=np.nan,
         )
-        if (
-            analysis.result.data.response.kind == "chance"
-        ):  # its range is not meant to hold 0 or 1
+        if analysis.result.data.response.kind == "chance":  # its range is not meant to hold 0 or 1
             new = new.assign(low=np.nan, high=np.nan)
         # Several scenarios for one period are no forecast, and nor is a row that is already known.
         ids = new["id"]
