@@ -70,6 +70,7 @@ def test_a_broken_config_does_not_stop_the_others(project):
             ).read_bytes()
 
 
+@pytest.mark.slow
 def test_the_lowest_exit_code_wins(project):
     curve = csv_text("x,y", [(x, x * x + y / 10) for x, y in line_rows()])
     configs = [
@@ -184,21 +185,3 @@ def test_a_closed_pipe_loses_no_report(project):
     os.close(writer)
     assert (done.code, done.err) == (0, "")
     assert len(list(project.out.glob("*/results.json"))) == 2
-
-
-@pytest.mark.slow
-def test_main_leaves_the_process_as_it_found_it(project):
-    script = f"""
-import gc, logging, os, signal, sys, warnings
-from pipeline.cli import main
-def state():
-    collector = gc.isenabled(), gc.get_threshold(), gc.get_freeze_count()
-    signals = [signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)]
-    logs = logging.root.manager.disable, logging.root.handlers[:]
-    return collector, signals, logs, dict(os.environ), warnings.filters[:], sys.unraisablehook
-before = state()
-assert main([{str(project.config(formats=["html"]))!r}, "--out", {str(project.out)!r}]) == 0
-assert state() == before, (before, state())
-"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -51,6 +51,7 @@ class Analysis:
     predictions: pd.DataFrame | None
     prediction_ids: list[str | None]
     prediction_notes: tuple[Words, ...] = ()  # the `note` of `predictions` is a place in this
+    prediction_horizons: list[int | None] = field(default_factory=list)  # past the last response
 
     @property
     def predictions_table(self) -> pd.DataFrame | None:

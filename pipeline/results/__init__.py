@@ -399,7 +399,7 @@ class Trial:
     naive: Score
     gain: float  # 0.4: its deviance if it has one, else its mean miss, is 40% below the guess's
     coverage_by_range: dict[str, float]  # "low", "middle" and "high" predictions
-    worst_miss: Miss
+    worst_miss: Miss | None  # None with `anonymous`
     remedied: Score | None = None  # of the remedies, where they lost and were dropped
     latest_rows: int = 0  # in time: the last stretch, and the gain there
     latest_gain: float | None = None

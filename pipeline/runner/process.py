@@ -10,6 +10,8 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pipeline.runner import memory
+
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
@@ -29,6 +31,8 @@ def set_up(out: Path | None, verbose: bool) -> None:
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
     os.environ["MPLBACKEND"] = "agg"
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # saves a search of every installed package
+    if memory.is_limited():  # Arrow's own allocator sets a gigabyte of addresses aside
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     gc.set_threshold(200_000)  # imports make many objects and no garbage; the default is 700
     if out and "MPLCONFIGDIR" not in os.environ and not _home_is_writable():
         # Otherwise matplotlib would search the system's fonts again on every run.
@@ -60,11 +64,11 @@ def pool(size: int) -> "ProcessPoolExecutor":
     from concurrent.futures import ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
-    return ProcessPoolExecutor(size, context, initializer=_follow_parent)
+    return ProcessPoolExecutor(size, context, initializer=_start_worker)
 
 
-def _follow_parent() -> None:
-    """End this worker when its parent ends, even by a kill that it cannot pass on."""
+def end_with_parent() -> None:
+    """Even if that ends by a kill, which it cannot pass on."""
     import multiprocessing
 
     def watch() -> None:
@@ -73,6 +77,10 @@ def _follow_parent() -> None:
         parent.join()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the terminal's, which the parent gets too
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    end_with_parent()

@@ -71,7 +71,8 @@ def test_the_flu_data_month_by_month(project, monkeypatch):
     assert (done.code, entries) == (1, 3)
     assert "12..5" in done.err
     for text in (page, project.text("index.html")):
-        assert all(words in text for words in (STALE, "5 August 2019", "12..5", "31 days"))
+        assert all(words in text for words in (STALE, "5 August 2019", "31 days"))
+        assert "12..5" not in text
     assert "1 row was revised" in page
     now = files_under(project.out / "flu")
     assert {name for name in good if now[name] != good[name]} == {"flu.html", "status.json"}
@@ -83,8 +84,8 @@ def test_the_flu_data_month_by_month(project, monkeypatch):
 
     done, page, entries = run("2019-09-05")  # August's figure never came
     assert (done.code, entries) == (1, 4)
-    assert all("stale" in text and "2019-07" in text for text in (done.err, page))
-    assert STALE in page
+    assert "stale" in done.err and "2019-07" in done.err
+    assert STALE in page and "the data is stale" in page
 
     done, page, entries = run("2019-10-05", known=48)
     assert (done.code, entries) == (0, 5)
@@ -154,6 +155,7 @@ def test_a_lost_or_damaged_file_is_remade(project, name, harm):
     assert now == good
 
 
+@pytest.mark.slow
 def test_a_database_is_read_on_every_run(project):
     def add(rows):
         with closing(sqlite3.connect(project.folder / "shop.db")) as database, database:
@@ -178,7 +180,8 @@ def test_a_broken_config_marks_its_old_report(project):
     assert project.run(config).code == 2
     for page in ("sales/sales.html", "sales/sales.md", "index.html"):
         assert STALE in project.text(page)
-        assert "confidance" in project.text(page)
+        assert "have a mistake" in project.text(page)
+        assert "confidance" not in project.text(page)
     config.write_text(good)
     assert project.run(config).code == 0
     assert STALE not in project.text("sales/sales.md") + project.text("index.html")
@@ -254,6 +257,7 @@ def test_a_later_release_s_files_are_left_alone(project):
     assert files_under(project.out / "sales") == stored
 
 
+@pytest.mark.slow
 def test_fail_on_holds_on_an_unchanged_run_until_it_is_accepted(project):
     config = project.config(data=CURVE, fail_on=["linearity"])
     for _ in range(2):
@@ -262,6 +266,7 @@ def test_fail_on_holds_on_an_unchanged_run_until_it_is_accepted(project):
     assert project.run(project.config(fail_on=["linearity"], accept=["linearity"])).code == 0
 
 
+@pytest.mark.slow
 def test_fail_on_changed_sounds_once_and_not_for_noise(project):
     def run(rows):
         return project.run(project.config(data=csv_text("x,y", rows), fail_on=["changed"]))
@@ -315,15 +320,16 @@ def test_without_dates_the_file_s_own_age_counts(project):
 @pytest.mark.parametrize(
     ("header", "rows", "keys", "mend"),
     [
-        ("month,x,y", [*MONTHLY, MONTHLY[-1]], {}, "under `time`"),
-        ("year,x,y", [(1980 + x, x, y) for x, y in line_rows()], {}, "under `time`"),
+        ("month,x,y", [*MONTHLY, MONTHLY[-1]], {}, "stale"),
+        ("year,x,y", [(1980 + x, x, y) for x, y in line_rows()], {}, "stale"),
+        ("sent,paid,x,y", [(m, m, x, y) for m, x, y in MONTHLY], {}, "under `time`"),
         ("t,x,y", [(7_000_000 + x, x, y) for x, y in line_rows()], {"time": "t"}, "`format`"),
     ],
 )
 def test_a_fresh_file_does_not_vouch_for_its_dates(project, header, rows, keys, mend):
     keys = {"data": csv_text(header, rows), "expect": {"max_age": "2 days"}, **keys}
     done = project.run(project.config(**keys))
-    assert (done.code, mend in done.err) == (2, True)
+    assert (done.code, mend in done.err) == (1 if mend == "stale" else 2, True)
     assert project.run(project.config(**keys | {"time": "none"})).code == 0
 
 
@@ -345,6 +351,45 @@ def test_a_deleted_history_gets_a_new_start_to_compare_with(project):
     config = project.config(fail_on=["changed"])
     project.run(config)
     shutil.rmtree(project.out / "sales/history")
-    assert project.run(config).code == 0
+    done = project.run(config)
+    assert (done.code, "history is missing" in done.err) == (0, True)
+    assert "history was missing" in project.text("index.html")
+    assert project.run(config).err == ""
     project.write("sales.csv", csv_text("x,y", line_rows(slope=4)))
     assert project.run(config).code == 3
+
+
+def test_a_change_that_a_deleted_history_would_hide_sounds_the_alarm(project):
+    keys = {"fail_on": ["changed"], "formats": ["html"]}
+    project.run(project.config(**keys))
+    shutil.rmtree(project.out / "sales/history")
+    assert project.run(project.config(data=csv_text("x,y", line_rows(slope=4)), **keys)).code == 3
+    assert "history of this report is missing" in project.text("sales/sales.html")
+
+
+def test_revisions_are_found_though_a_predictor_is_added(project):
+    def run(predictors, revised):
+        rows = [(x, x * 7 % 5, y + (x <= revised) / 10) for x, y in line_rows()]
+        project.run(project.config(data=csv_text("x,z,y", rows), predictors=predictors))
+        return project.json("sales/status.json")["content"]["summary"]
+
+    run(["x"], 0)
+    assert "10 rows were revised" in run(["x", "z"], 10)
+    said = run(["x"], 20)
+    assert "cannot be compared" in said and "The rows are the same" not in said
+
+
+def test_a_stack_of_files_is_as_fresh_as_its_newest(project):
+    old = project.write("parts/1.csv", csv_text("x,y", line_rows()))
+    os.utime(old, (0, 0))
+    config = project.config(dataset="parts", expect={"max_age": "2 days"})
+    assert project.run(config).code == 1
+    project.write("parts/2.csv", csv_text("x,y", line_rows(start=41)))
+    assert project.run(config).code == 0
+
+
+@pytest.mark.parametrize("key", ["fixed_effects", "entity", "exposure", "trials"])
+def test_a_usable_row_has_every_column_that_the_model_needs(project, key):
+    rows = [(x, x % 5, "" if x <= 8 else 5 + x % 4) for x in range(1, 41)]
+    config = project.config(data=csv_text("x,y,n", rows), expect={"min_rows": 40}, **{key: "n"})
+    assert "only 32 usable rows" in project.run(config).err
