@@ -17,6 +17,7 @@ from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.effects.answer import Answer, answer
 from pipeline.analysis.effects.confounding import control_shifts
 from pipeline.analysis.effects.estimates import effects
+from pipeline.analysis.forecast.outlook import look_ahead
 from pipeline.analysis.models.collinear import twin_alternatives
 from pipeline.analysis.models.comparison import compare
 from pipeline.analysis.models.covariance import Inference, infer
@@ -87,10 +88,11 @@ def _analyse(given: Declared, config: Config) -> Analysis:
     answered = answer(fit, chosen, given.focus)
     if start is not fit:
         chosen = recommend(start, asked, explain(start, asked, config.remedies))
-    validated = validate(start, chosen, asked)
+    outlook = look_ahead(start, chosen, asked) if asked else None
+    validated = outlook.validated if outlook else validate(start, chosen, asked)
     chosen, declared = validated.recommendation, infer(fit)
     recommended = declared if chosen.fit is fit else infer(chosen.fit)
-    made = predictions(recommended, declared, asked) if asked else None
+    made = predictions(recommended, declared, asked, outlook) if asked else None
     controls = control_shifts(_widest(given), fit.spec.terms)
     found = Findings(diagnosed, answered, controls)
     on_effects, reported = judge_effects(found)
@@ -136,7 +138,15 @@ def _analyse(given: Declared, config: Config) -> Analysis:
         charts = _charts(result, declared, recommended, diagnosed, validated, made, asked)
     if not made:
         return Analysis(result, charts, rows_frame(chosen.fit), None, [])
-    return Analysis(result, charts, rows_frame(chosen.fit), made.frame, made.ids, made.notes)
+    return Analysis(
+        result,
+        charts,
+        rows_frame(chosen.fit),
+        made.frame,
+        made.ids,
+        prediction_notes=made.notes,
+        prediction_horizons=made.horizons,
+    )
 
 
 def _as_declared(
@@ -233,7 +243,7 @@ def _charts(
         validation=(link.validation_chart(validated.shown, validated.rung, outcome, sample),)
         if validated.shown
         else (),
-        predictions=link.forecast_charts(predicted.forecast, asked, outcome, sample)
+        predictions=link.forecast_charts(predicted.predicted, asked, outcome, sample)
         if predicted and asked
         else (),
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pipeline.analysis.design.future import with_future
 from pipeline.analysis.design.rows import gather, rows_to_predict, select
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import ModelSpec, read_spec, variables_of
@@ -30,6 +31,7 @@ class Declared:
 
 
 def declare(table: Table, config: Config) -> Declared:
+    table = with_future(table, config)
     spec = predicts = read_spec(config, table)
     others = {
         n: read_spec(config.overridden(keys), table, ("models", n))

@@ -431,6 +431,18 @@ class Prediction:
     high: float | None
     note: Words
     declared: Interval | None  # what the declared model says, where it differs
+    when: str | None = None  # its period
+    parts: dict[str, float] = field(default_factory=dict)  # level, trend, season and predictors
+
+
+@dataclass(frozen=True)
+class Forecast:
+    horizon: int  # the most periods ahead
+    assumed: tuple[Words, ...]  # a sentence on each predictor whose future was not given
+    weights: dict[
+        str, float
+    ]  # of the regression, and of each adaptive model that it is combined with
+    predictors_help: bool | None  # whether earlier forecasts were better with them than without
 
 
 @dataclass(frozen=True)
@@ -442,7 +454,7 @@ class Predictions:
     asked: bool = True  # False if they are only of rows whose response happens to be blank
     blank: int = 0  # how many could not be predicted
     extrapolated: int = 0
-    horizon: int = 0  # for a forecast, the most periods ahead
+    forecast: Forecast | None = None
 
 
 @dataclass(frozen=True)

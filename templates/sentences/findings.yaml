@@ -1,6 +1,7 @@
 # Notes on the rows, the effects, the predictions and their test on unseen rows.
 left_out.blank: with no {{ "way to work out" if earlier else "value for" }} {{ name }}
 left_out.zero: where {{ name }} is zero
+left_out.future: in the periods that are forecast
 unusual.far: far from the model's value
 unusual.pulls: pulls hard on the fit
 unusual.decisive: decides a slope on its own
@@ -24,6 +25,10 @@ note.impossible_fits: For {{ count | counted("row") }} the model gives {{ "a neg
 note.dropped_differ: The {{ count | counted("row") }} dropped for a blank have a {{ "higher" if higher else "lower" }} response than like rows that were kept, though too little to move the effects much.
 note.codes: "{{ name | capital }} takes only {{ count }} whole values, and a level for each fits clearly better than a line. If they are codes, give the column “type: category”."
 note.pinned: The model is fixed by the config, so the test on unseen rows leaves out any search that found it, and its verdict can differ from that search's.
+note.form_chosen: The regression's form was chosen on all the rows; its coefficients, and everything else, were learned only from earlier ones.
+note.assumed: >-
+  {% if known %}Beyond {{ known | counted(period) }} ahead, {{ name | uncapital }}{% else %}Future {{ name | uncapital }}{% endif %}
+  was not given, so it is {{ "forecast from its own past" if forecast else "taken to stay as it last was" }}, and the ranges allow for that.
 note.no_holdout: With {{ rows | counted("row") }}, there are too few to hold any out.
 note.validation_sample: Validation used a seeded sample of {{ rows | counted("row") }}.
 note.unscored: "{{ rows | counted('row') }} could not be scored: the rows left to learn from were too few, or lacked their category."
@@ -32,12 +37,15 @@ method.at_random: "{{ 'Whole groups of ' ~ groups if groups else 'Rows' }} were 
 method.parts: "{{ 'Whole groups of ' ~ groups if groups else 'Rows' }} were dealt into {{ folds }} parts, and each part was predicted from the others."
 method.latest: The rows from {{ date }} on were held out, and predicted from those before.
 method.stretches: The later half was predicted in {{ folds }} stretches, each from the rows before it.
+method.origins: Forecasts of up to {{ horizon | counted(period) }} were made from {{ count }} earlier dates, each with only what was known then.
 guess.average: the average
 guess.last: the last known value
 guess.last_cycle: the same period of the last cycle
 
 flag.all: "{{ flags | join(' ') }}"
 flag.blank: "{{ name }} is not {{ 'known' if earlier else 'given' }}."
+flag.assumed: The value of {{ name | uncapital }} is assumed.
+flag.new_level: This {{ name | uncapital }} is not in the data, so it gets the average level.
 flag.filled: "{{ name | capital }} was blank, and has been filled in."
 flag.unseen: The data has no rows where {{ name }} is {{ level }}.
 flag.outside: "Extrapolation: {{ name }} is outside the data's range ({{ low }} to {{ high }})."

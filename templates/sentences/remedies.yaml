@@ -25,14 +25,14 @@ action.late_start: Let the effect of {{ name }} change from {{ date }}
 action.growing: Let the effect of {{ name }} grow or fade with time
 action.cluster: Let the rows of each {{ name }} share their errors
 action.adaptive: Combine the forecast with a level and a season that adapt
-action.widen: Widen the prediction intervals a little
 
 outcome.for_effects: This keeps the effects from being biased, or their ranges from being too narrow.
+outcome.adaptive: A fixed trend and season go stale, so models that follow the latest periods share in the forecast.
 outcome.lost: On unseen rows it predicted no better than the model without it.
 outcome.fixed: The check then no longer fails.
 outcome.partly: It fits clearly better, but some of the fault remains.
 outcome.allowed_for: The errors stay as they are, but the ranges take account of them.
 outcome.estimated_spread: The model of the spread is itself only an estimate.
-outcome.few_rows: A remedy that is chosen on few rows suits them better than it will suit new ones.
+outcome.few_rows: A remedy suits the rows that it was chosen on better than new ones, so this also widens the ranges a little.
 outcome.too_little: It gains too little to be worth the added complexity.
 outcome.beaten: Alone it narrows the errors by about {{ share | percent }}, but what was chosen does better.

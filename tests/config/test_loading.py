@@ -96,7 +96,10 @@ def test_a_blank_key_means_its_default(load):
 
 def test_an_alternative_can_clear_a_key(load):
     config = load(BASE + "weights: w\nmodels:\n  plain: {weights: null}\n  same: {errors: hac}")
-    assert [model.weights for model in map(config.overridden, config.models.values())] == [None, "w"]
+    assert [model.weights for model in map(config.overridden, config.models.values())] == [
+        None,
+        "w",
+    ]
 
 
 def test_anchors_and_merges(load):

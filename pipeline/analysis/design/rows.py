@@ -206,7 +206,10 @@ def _check_domains(spec: ModelSpec, pool: Sample, keep: np.ndarray) -> None:
 def rows_to_predict(pool: Sample, spec: ModelSpec, basis: Sample) -> Sample | None:
     """The rows under `predict`, in order, then the dataset's rows whose response is blank."""
     blank = np.any([np.isnan(pool.values[column(name)]) for name in spec.response.columns], axis=0)
-    index = np.r_[np.flatnonzero(pool.rows < 0), np.flatnonzero(blank & (pool.rows > 0))]
+    index = np.r_[
+        np.flatnonzero(pool.rows < 0),
+        np.flatnonzero(blank & (pool.rows > 0) & (not pool.config.forecast)),
+    ]
     if not len(index):
         return None
     asked = pool.take(index)

@@ -142,7 +142,12 @@ class Gate:
         # A control that goes with a predictor biases it by as much as its own slope might be.
         tied = self._units * found.shared / np.maximum(1 - found.shared, 1e-9)
         # Through a link, ties by chance are about three times as large.
-        real = special.chdtrc(count, tied / (1 if self.fit.is_linear else 3)) * option.tries * max((~own).sum(), 1) < TIED
+        real = (
+            special.chdtrc(count, tied / (1 if self.fit.is_linear else 3))
+            * option.tries
+            * max((~own).sum(), 1)
+            < TIED
+        )
         could_move = (found.moves + 2 * np.sqrt(tied / self._units)) * self._larger
         of_predictor = ~own & real & (could_move > MATTERS)
         hinted = own & real & (found.t > HINT) & (found.moves > MATTERS) & (count <= 2)

@@ -100,8 +100,13 @@ def delay(fit: Fit, skipped: set[Term]) -> Move | None:
         tested = sensitivity(fit, columns, none, np.zeros((0, columns.shape[1])))
         if tested and tested.p * np.exp(extra) < CARRY_OVER_EVIDENCE and tested.added.share > 0.002:
             # The errors' memory has stood in for the effect's, and would hide the end of its tail.
-            fits = (with_less_memory(fit, share) for share in (1, 0.5, 0)[: 3 if fit.spec.autoregression else 1])
-            move = max((_best_shape(term, each, longest) for each in fits), key=lambda each: each[0])[1]
+            fits = (
+                with_less_memory(fit, share)
+                for share in (1, 0.5, 0)[: 3 if fit.spec.autoregression else 1]
+            )
+            move = max(
+                (_best_shape(term, each, longest) for each in fits), key=lambda each: each[0]
+            )[1]
             found.append((tested.p, move))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
@@ -109,7 +114,9 @@ def delay(fit: Fit, skipped: set[Term]) -> Move | None:
 def _best_shape(term: Term, fit: Fit, longest: int) -> tuple[float, Move, np.ndarray, float]:
     rivals = [*_lags(term, fit, longest), *_of_step(term, fit, longest)]
     tests = fit.score_tests([columns for _, columns, _ in rivals])
-    scores = [each.gain - PRICE * each.df - extra for each, (*_, extra) in zip(tests, rivals, strict=True)]
+    scores = [
+        each.gain - PRICE * each.df - extra for each, (*_, extra) in zip(tests, rivals, strict=True)
+    ]
     return max(scores) - fit.n / 2 * np.log(fit.rss), *rivals[int(np.argmax(scores))]
 
 

@@ -4,7 +4,6 @@ It fits the mean response, on all rows and unweighted. Transforms, variance weig
 fits would each answer another question, so they serve only the model that predicts.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -175,7 +174,9 @@ class _Chooser:
         by_period = any(term.name == time for term in self.fit.spec.fixed_effects)
         if not by_period:
             # Memory would take a smooth season for its own, so that is tried before it.
-            self._admit([each for each in dynamics.calendar(self.fit) if each.move.remedy == "season"])
+            self._admit(
+                [each for each in dynamics.calendar(self.fit) if each.move.remedy == "season"]
+            )
             self._settle()
         done: set[Term] = set()
         while "lags" in self.allowed and (move := dynamics.delay(self.fit, done)):

@@ -1,6 +1,6 @@
 """The curves and interactions that the effects' model may need."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise
 

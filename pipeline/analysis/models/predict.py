@@ -19,6 +19,7 @@ ROWS_FOR_HALF_TRUST = 40
 FLATTERY = 6
 WIDEST = 2  # times the normal reach
 MOST_ROWS_FOR_BOUNDS = 20_000
+LEAST_REACH = 0.3  # of its own, that a range keeps on each side
 LARGE_COUNT = 1_000
 
 
@@ -106,7 +107,9 @@ def _of_family(
     return Predicted(mean, *count_quantiles(mean, variance, [[tail], [1 - tail]], fit.is_discrete))
 
 
-def count_quantiles(mean: np.ndarray, variance: np.ndarray, shares: ArrayLike, whole: bool) -> np.ndarray:
+def count_quantiles(
+    mean: np.ndarray, variance: np.ndarray, shares: ArrayLike, whole: bool
+) -> np.ndarray:
     """Quantiles of the gamma law or, for `whole` numbers, of the negative binomial."""
     variance = np.maximum(variance, mean * (1 + 1e-7)) if whole else variance
     found = special.gammaincinv(mean**2 / variance, shares) * variance / mean
@@ -154,12 +157,15 @@ def _bounded(found: Predicted, fit: Fit, rows: Sample) -> Predicted:
         low, high = (
             end.clip(np.fmin(bottom, line.low), np.fmax(top, line.high)) for end in (low, high)
         )
+        # A new row is seldom beyond all known ones, so a range need not reach far past them.
+        ordered = np.sort(some.value(spec.outcome))[[0, 5 % len(some), -6 % len(some), -1]]
+        floor, ceiling = bottom - (ordered[1] - ordered[0]) / 2, top + (ordered[3] - ordered[2]) / 2
+        low = np.maximum(low, np.minimum(floor, value - LEAST_REACH * (value - low)))
+        high = np.minimum(high, np.maximum(ceiling, value + LEAST_REACH * (high - value)))
         # Where the line is all there is to go by, its range must be allowed for as well.
         beyond = _is_outside(fit, rows)
-        low, high = (
-            np.where(beyond, np.fmin(low, line.low), low),
-            np.where(beyond, np.fmax(high, line.high), high),
-        )
+        low = np.where(beyond, np.fmin(low, line.low), low)
+        high = np.where(beyond, np.fmax(high, line.high), high)
     value, low, high = (each.clip(least, most) for each in (value, low, high))
     if not fit.is_linear:
         return replace(found, value=value, low=low, high=high)

@@ -40,7 +40,9 @@ def _by_rows(fit: Fit, weights: np.ndarray) -> tuple[float, float]:
     """`weights` says how much the figure follows each whitened row."""
     # Satterthwaite's count of the rows that it rests on: by their place, or by their long tail.
     places, pulls = weights**2, (weights * fit.errors) ** 2
-    deciding = np.fmin(places.sum() ** 2 / (places @ places), 2 * pulls.sum() ** 2 / (pulls @ pulls))
+    deciding = np.fmin(
+        places.sum() ** 2 / (places @ places), 2 * pulls.sum() ** 2 / (pulls @ pulls)
+    )
     df = max(deciding, 1) if deciding < min(FEW_ROWS_DECIDE, fit.df / 5) else fit.df
     memory = fit.memory
     if not (memory and memory.lags):

@@ -4,8 +4,6 @@ from pipeline.analysis.remedies.base import Move, Outcome, setting
 from pipeline.analysis.remedies.criterion import misshapen
 from pipeline.results.messages import say
 
-FEW_ROWS = 200
-
 
 def allow(outcome: Outcome) -> Move | None:
     fit, empirical = outcome.chosen, setting(intervals="empirical")
@@ -15,8 +13,8 @@ def allow(outcome: Outcome) -> Move | None:
         action = say("action.empirical_intervals")
         return Move("empirical_intervals", "normality", action, empirical, fixes=False)
     reshaped = [move for move in outcome.moves if move.fixes and move.cause != "outliers"]
-    if reshaped and fit.n < FEW_ROWS:
-        action = say("action.widen")
+    if reshaped:
+        action = say("action.empirical_intervals")
         why = say("outcome.few_rows")
         cause = reshaped[0].cause
         return Move("empirical_intervals", cause, action, empirical, fixes=False, why=why)

@@ -5,6 +5,7 @@ from scipy import special, stats
 
 from pipeline.results import Score, finite
 
+MARGIN = 0.04
 NEVER_SURE = 1e-3  # the least chance, or count, that a prediction is taken to give
 
 
@@ -42,14 +43,15 @@ def _auc(chances: np.ndarray, events: np.ndarray, others: np.ndarray) -> float:
     return events @ (others.cumsum() - others / 2) / (events.sum() * others.sum())
 
 
-def loses(ours: Score, plain: Score) -> bool:
-    """Clearly worse by its ranges, or by its values."""
+def loses(ours: Score, plain: Score, margin: float = MARGIN) -> bool:
+    """Worse by more than noise, in its ranges or in its values."""
     if (
         ours.interval_score
         and plain.interval_score
-        and ours.interval_score > 1.02 * plain.interval_score
+        and ours.interval_score > (1 + margin) * plain.interval_score
     ):
         return True
     if ours.deviance and plain.deviance:
-        return ours.deviance > 1.02 * plain.deviance
-    return ours.mae > 1.05 * plain.mae
+        return ours.deviance > (1 + margin) * plain.deviance
+    # A median misses by less on the whole, and a mean by less at worst; it must lose by both.
+    return min(ours.mae / (plain.mae or 1e-300), ours.rmse / (plain.rmse or 1e-300)) > 1 + margin

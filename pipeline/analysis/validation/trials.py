@@ -27,7 +27,7 @@ from pipeline.analysis.remedies.recommendation import (
     thinned,
 )
 from pipeline.analysis.validation.guesses import GUESSES, guesses
-from pipeline.analysis.validation.scores import inside, loses, score
+from pipeline.analysis.validation.scores import MARGIN, inside, loses, score
 from pipeline.analysis.validation.splits import Split, plan
 from pipeline.errors import DataError
 from pipeline.results import Miss, Score, Trial, Validation
@@ -83,7 +83,15 @@ def validate(declared: Fit, chosen: Recommendation, asked: Sample | None) -> Val
         notes.append(say("note.unscored", rows=lost))
     main, judge = folds or holdout, Judge(sample, kind_of(chosen.fit.spec, sample))
     rung, scores = 0, [judge.score(main, said) for said in main.rungs]
-    while chosen.moves and any(loses(scores[rung], plain) for plain in scores[rung + 1 :]):
+    # A line must be well ahead to be preferred to a model of counts, whose values are all possible.
+    margins = [
+        MARGIN,
+        MARGIN,
+        MARGIN if chosen.fit.spec.family == declared.spec.family else 3 * MARGIN,
+    ]
+    while chosen.moves and any(
+        loses(scores[rung], scores[at], margins[at]) for at in range(rung + 1, RUNGS)
+    ):
         rung += 1
     chosen = plainer(declared, chosen)[rung - 1] if rung else chosen
     guess = judge.best_guess(main)

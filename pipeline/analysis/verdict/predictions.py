@@ -27,7 +27,7 @@ def judge_predictions(
     if made and made.asked and made.blank:
         level: Level = "unsound" if made.blank == made.count else "caution"
         reasons.append(Reason(level, say("doubt.unpredicted", count=made.blank, of=made.count)))
-    if made and made.extrapolated > made.count / 4 and not made.horizon:
+    if made and made.extrapolated > made.count / 4 and not made.forecast:
         reasons.append(
             Reason("caution", say("doubt.extrapolated", count=made.extrapolated, of=made.count))
         )

@@ -1,0 +1,1 @@
+"""The periods after the last response: the regression, with a level and season that adapt."""
