@@ -8,12 +8,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from pipeline.analysis import plotting
-from pipeline.analysis.charts import link
-from pipeline.analysis.checks import CHECKS
+from pipeline.analysis.charts.gallery import gallery
 from pipeline.analysis.declared import Declared, declare
 from pipeline.analysis.design import imputation, naming
-from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.effects.answer import Answer, answer
 from pipeline.analysis.effects.confounding import control_shifts
 from pipeline.analysis.effects.estimates import effects
@@ -24,13 +21,14 @@ from pipeline.analysis.models.covariance import Inference, infer
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.models.submodels import contributions, smaller_model
-from pipeline.analysis.prediction.requests import Made, predictions
+from pipeline.analysis.prediction.requests import predictions
 from pipeline.analysis.remedies.diagnosis import Diagnosed, checked_after, diagnose
 from pipeline.analysis.remedies.recommendation import explain, recommend
 from pipeline.analysis.summaries.data import describe_data, rows_frame
 from pipeline.analysis.summaries.diagnosis import summarise
+from pipeline.analysis.summaries.left_out import left_out_frame
 from pipeline.analysis.summaries.model import account, effects_model
-from pipeline.analysis.validation.trials import Validated, validate
+from pipeline.analysis.validation.trials import validate
 from pipeline.analysis.verdict.doubts import Findings
 from pipeline.analysis.verdict.effects import judge_effects
 from pipeline.analysis.verdict.predictions import judge_predictions
@@ -38,10 +36,8 @@ from pipeline.config.schema import Config
 from pipeline.config.terms import Term
 from pipeline.data.table import Table
 from pipeline.results import Effect, Imputation, Interval, Result, Verdict
-from pipeline.results.charts import Chart, Charts, Role
+from pipeline.results.charts import Charts
 from pipeline.results.messages import Words, say
-
-MOST_SCATTER_PLOTS = 3
 
 
 @dataclass(frozen=True)
@@ -49,10 +45,16 @@ class Analysis:
     result: Result
     charts: Charts | None  # None if no page is wanted
     rows: pd.DataFrame
+    left_out: pd.DataFrame
     predictions: pd.DataFrame | None
     prediction_ids: list[str | None]
     prediction_notes: tuple[Words, ...] = ()  # the `note` of `predictions` is a place in this
     prediction_horizons: list[int | None] = field(default_factory=list)  # past the last response
+
+    @property
+    def left_out_table(self) -> pd.DataFrame:
+        reasons = np.array([each.reason for each in self.result.data.left_out], dtype=object)
+        return self.left_out.assign(reason=reasons[self.left_out["reason"]])
 
     @property
     def predictions_table(self) -> pd.DataFrame | None:
@@ -135,18 +137,11 @@ def _analyse(given: Declared, config: Config) -> Analysis:
     )
     charts = None
     if config.formats:
-        charts = _charts(result, declared, recommended, diagnosed, validated, made, asked)
+        charts = gallery(result, answered, declared, diagnosed, validated, made)
+    rows = rows_frame(chosen.fit), left_out_frame(given.left_out, fit.whole.table)
     if not made:
-        return Analysis(result, charts, rows_frame(chosen.fit), None, [])
-    return Analysis(
-        result,
-        charts,
-        rows_frame(chosen.fit),
-        made.frame,
-        made.ids,
-        prediction_notes=made.notes,
-        prediction_horizons=made.horizons,
-    )
+        return Analysis(result, charts, *rows, None, [])
+    return Analysis(result, charts, *rows, made.frame, made.ids, made.notes, made.horizons)
 
 
 def _as_declared(
@@ -172,12 +167,13 @@ def _leading(
     """
     alpha = 1 - answered.inference.fit.sample.config.confidence
 
-    def weight(effect: Effect) -> tuple[bool, bool, bool, float]:
+    def weight(effect: Effect) -> tuple[bool, bool, bool, bool, float]:
         clear = effect.claim in ("higher", "lower") or effect.shape == "turns"
         linked = clear if effect.term_p is None else effect.term_p < alpha
         ends = (effect.over_range.low or 0, effect.over_range.high or 0)
         first = any(variable.text == effect.variable for variable in focus)
-        return first, linked, clear, min(map(abs, ends)) if clear else -(effect.p or 1)
+        size = min(map(abs, ends)) if clear else -(effect.p or 1)
+        return first, effect.claim != "withheld", linked, clear, size
 
     return tuple(effect.predictor for effect in sorted(found, key=weight, reverse=True))
 
@@ -206,44 +202,4 @@ def _imputation(fit: Fit) -> Imputation | None:
         )
     return Imputation(
         filled, len(complete), {e.predictor: Interval(e.estimate, e.low, e.high) for e in found}
-    )
-
-
-def _charts(
-    result: Result,
-    declared: Inference,
-    recommended: Inference,
-    diagnosed: Diagnosed,
-    validated: Validated,
-    predicted: Made | None,
-    asked: Sample | None,
-) -> Charts:
-    fit, sample, outcome = declared.fit, declared.fit.whole, declared.fit.spec.outcome
-    refitted = not recommended.fit.shares_estimates_with(fit)
-    models: dict[Role, Inference] = {"declared": declared}
-    if refitted:
-        models["recommended"] = recommended
-    by_name = {variable.text: variable for variable in fit.spec.variables}
-    owner = {effect.predictor: effect.variable for effect in result.recommended.effects}
-    leading = [owner[name] for name in result.leading]
-    ranked = [by_name[name] for name in dict.fromkeys([*leading, *by_name])]
-    scattered = ranked[0 if refitted else 1 :][:MOST_SCATTER_PLOTS]
-    data = [link.link_chart(f"scatter-{n}", v, declared, None) for n, v in enumerate(scattered, 1)]
-    if sample.timeline:
-        data.append(link.time_chart(models))
-    remedy: tuple[Chart, ...] = ()
-    if refitted and not recommended.fit.exact:
-        remedy = (plotting.residuals_chart(recommended.fit, "residuals-after", "recommended"),)
-    ran = ((CHECKS[name], found) for name, found in diagnosed.before.items())
-    return Charts(
-        main=link.link_chart("main", ranked[0], declared, models.get("recommended")),
-        data=tuple(data),
-        checks={c.id: c.charts(fit, found) if found.tests else () for c, found in ran},
-        remedy=remedy,
-        validation=(link.validation_chart(validated.shown, validated.rung, outcome, sample),)
-        if validated.shown
-        else (),
-        predictions=link.forecast_charts(predicted.predicted, asked, outcome, sample)
-        if predicted and asked
-        else (),
     )

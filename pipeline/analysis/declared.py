@@ -13,10 +13,9 @@ from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.config.schema import Config
 from pipeline.config.terms import Term, parse_term
-from pipeline.data.table import Table
+from pipeline.data.table import Omission, Table
 from pipeline.errors import ConfigError, DataError, TooFewRowsError, suggestion
 from pipeline.formatting import counted
-from pipeline.results import LeftOut
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Declared:
     fit: Fit
     for_predictions: Fit  # the same, unless the config has a `prediction_model`
     focus: tuple[Term, ...]
-    left_out: tuple[LeftOut, ...]
+    left_out: tuple[Omission, ...]
     asked: Sample | None
     on_shared_rows: Fit  # on the rows that every alternative can use too
     alternatives: dict[str, Fit]
@@ -60,7 +59,7 @@ def declare(table: Table, config: Config) -> Declared:
         fit,
         for_predictions,
         _focus(config, spec, table),
-        selection.left_out,
+        (*table.left_out, *selection.left_out),
         asked,
         shared,
         alternatives,

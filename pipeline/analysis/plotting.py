@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from pipeline.analysis.design import naming
+from pipeline.analysis.design.response import event_of, kind_of
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.models.fit import Fit
 from pipeline.config.terms import Term, column
@@ -86,6 +87,7 @@ def time_label(sample: Sample) -> Words:
 
 def chart(
     name: str,
+    /,
     x: Words,
     y: Words,
     layers: Iterable[Layer],
@@ -95,6 +97,24 @@ def chart(
     """Its title and caption are the sentences `chart.<name>.…`, filled with `values`."""
     title, caption = say(f"chart.{name}.title", **values), say(f"chart.{name}.caption", **values)
     return Chart(name.replace("_", "-"), title, caption, x, y, tuple(layers), (), *units)
+
+
+def of_response(
+    name: str, x: Words, layers: list[Layer], fit: Fit, x_unit: str = "", **values: object
+) -> Chart:
+    """A chart with the response up its side: a chance in per cent, a rate per its exposure."""
+    sample, spec = fit.whole, fit.spec
+    response, unit = naming.label(spec.outcome, sample), naming.unit(spec.outcome, sample)
+    if kind_of(spec, sample) == "chance":
+        event = event_of(spec.outcome, sample.table)
+        response, unit = (
+            say("label.chance", label=response, name=spec.outcome.text, event=event),
+            "%",
+        )
+        layers = [layer.times(100) for layer in layers]
+    elif spec.exposure:
+        response = say("label.rate", label=response, per=naming.label(spec.exposure, sample))
+    return chart(name, x, response, layers, (x_unit, unit), response=response, **values)
 
 
 def against_fitted(name: str, fit: Fit, y: np.ndarray, y_label: Words, role: Role) -> Chart:
@@ -110,25 +130,22 @@ def residuals_chart(fit: Fit, name: str, role: Role) -> Chart:
     return replace(found, name=name)
 
 
-def calibration(
-    chances: np.ndarray, shares: np.ndarray, trials: np.ndarray
+def in_bands(
+    x: np.ndarray, shares: np.ndarray, trials: np.ndarray, most: int = 10
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """In up to ten bands of chance: the mean chance given, the share seen, and the trials."""
-    rounded = np.round(chances, 9)
-    cuts = np.unique(np.quantile(rounded, np.linspace(0, 1, min(10, len(chances) // 10) + 1)[1:-1]))
+    """In a few bands of `x`: its mean, the share seen, and the trials."""
+    rounded = np.round((x - x.min()) / (np.ptp(x) or 1), 9)
+    cuts = np.unique(np.quantile(rounded, np.linspace(0, 1, min(most, len(x) // 10) + 1)[1:-1]))
     bands = np.unique(np.searchsorted(cuts, rounded), return_inverse=True)[1]
     sizes = np.bincount(bands, trials)
-    return (
-        np.bincount(bands, chances * trials) / sizes,
-        np.bincount(bands, shares * trials) / sizes,
-        sizes,
-    )
+    middles, seen = (np.bincount(bands, each * trials) / sizes for each in (x, shares))
+    return middles, seen, sizes
 
 
 def calibration_chart(
     name: str, chances: np.ndarray, shares: np.ndarray, trials: np.ndarray
 ) -> Chart:
-    said, seen, sizes = calibration(chances, shares, trials)
+    said, seen, sizes = in_bands(chances, shares, trials)
     low, high = 100 * special.betaincinv(
         seen * sizes + 0.5, (1 - seen) * sizes + 0.5, [[0.025], [0.975]]
     )

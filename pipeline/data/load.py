@@ -16,7 +16,7 @@ from pipeline.data.cells import Origin
 from pipeline.data.needs import at_key, parts_of, time_of
 from pipeline.data.parsing.categories import without_unused
 from pipeline.data.reading import Reading, find_needs, open_sheets, start_reading
-from pipeline.data.table import Table, content_hash, left_out
+from pipeline.data.table import Omission, Table, content_hash
 from pipeline.data.time.calendar import Calendar
 from pipeline.data.time.candidates import offered_dates, offered_years
 from pipeline.data.time.joins import join
@@ -62,6 +62,7 @@ def _load(config: Config, frame: pd.DataFrame | None) -> Table:
         date_columns=tuple(reading.dated),
         labels=reading.labels,
         files=reading.origin.files,
+        joined=reading.origin.place if reading.joined else "",
         styles={name: style for each in sources for name, style in each.styles.items()},
     )
     return _hashed(with_rows_to_predict(table, config, sources) if config.predict else table)
@@ -115,7 +116,7 @@ def _filter(config: Config, reading: Reading) -> np.ndarray:
             fails = keep & ~passes(rule, reading.column(rule.column), reading.origin.notes)
         if fails.any():
             reason = say("data.left_out.filter", filter=text)
-            reading.left_out.append(left_out(reason, reading.rows[fails]))
+            reading.left_out.append(Omission(reason, reading.rows[fails], is_wanted=True))
             keep &= ~fails
         if not keep.any():
             raise nothing_left(reading.origin.place, text, ("where", index))

@@ -23,10 +23,9 @@ from pipeline.data.parsing.date_parts import date_from_parts
 from pipeline.data.parsing.kinds import Values, read_column
 from pipeline.data.parsing.missing import filled_down, labels_only_first_rows, missing_code
 from pipeline.data.parsing.period_numbers import refuse_weeks_typed_as_months
-from pipeline.data.table import left_out
+from pipeline.data.table import Omission
 from pipeline.errors import ConfigError, DataError, suggestion
 from pipeline.formatting import counted, listed
-from pipeline.results import LeftOut
 from pipeline.results.messages import Message
 
 
@@ -47,7 +46,7 @@ class Reading:
     labels: dict[str, str] = field(default_factory=dict)
     labelled: dict[str, list[object]] = field(default_factory=dict)  # the values that have names
     joined: list[Origin] = field(default_factory=list)  # the sources, if it is made by a join
-    left_out: list[LeftOut] = field(default_factory=list)
+    left_out: list[Omission] = field(default_factory=list)
 
     def column(self, name: str) -> Values:
         if name not in self.typed:
@@ -69,7 +68,7 @@ class Reading:
 
     def leave_out(self, reason: Message, unwanted: np.ndarray) -> None:
         if unwanted.any():
-            self.left_out.append(left_out(reason, self.rows[unwanted]))
+            self.left_out.append(Omission(reason, self.rows[unwanted]))
             self.narrow(~unwanted)
 
     def refuse_missing_codes(self, names: Iterable[str]) -> None:

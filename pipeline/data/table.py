@@ -14,11 +14,24 @@ from pipeline.data.cells import Style
 from pipeline.data.time.calendar import Calendar, infer_calendar, number_labels
 from pipeline.errors import DataError
 from pipeline.formatting import counted
-from pipeline.results import LeftOut
 from pipeline.results.messages import Message, Words, say
 
-ROWS_NAMED = 10
 HASH_BLOCK = 2**13
+
+
+@dataclass(frozen=True)
+class Omission:
+    """Rows that are left out for one reason."""
+
+    reason: Words  # completes "490 rows ..."
+    rows: pd.Index  # numbers in the source
+    names: pd.Series | None = None  # where they have any
+    source: str = ""  # the one of several joined sources that they were read from
+    is_wanted: bool = False  # by `where`. Such rows may be none of a reader's business
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
 
 
 @dataclass(frozen=True)
@@ -38,7 +51,7 @@ class Table:
     calendar: Calendar | None = None  # set whenever `time` is
     id: str | None = None
     series: str | None = None  # the column that tells the series of a panel apart
-    left_out: tuple[LeftOut, ...] = ()
+    left_out: tuple[Omission, ...] = ()
     notes: tuple[Words, ...] = ()
     # The rows under `predict`, in order, with those columns of `frame` that they give, typed
     # alike. Their categories may be ones that `frame` has never seen. A predictor that looks
@@ -51,6 +64,7 @@ class Table:
     labels: dict[str, str] = field(default_factory=dict)  # those that the source gives its columns
     styles: dict[str, Style] = field(default_factory=dict)  # how each column was written
     files: tuple[tuple[str, int], ...] = ()  # each stacked file, and the rows before it
+    joined: str = ""  # the sources' names, if the index counts rows of their join
 
     @cached_property
     def ids(self) -> pd.Series:
@@ -66,12 +80,20 @@ class Table:
             names = names.mask(twins, names + " (row " + labels_of(numbers) + ")")
         return names.mask(unnamed, "row " + labels_of(numbers)) if unnamed.any() else names
 
-    def places_of(self, numbers: pd.Series) -> pd.Series:
-        """Where rows stand in stacked files: "feb.csv row 3"."""
+    def in_files(self, numbers: pd.Index) -> tuple[pd.Index, pd.Index]:
+        """The stacked file of each of these rows, and its number there."""
         names, starts = zip(*self.files, strict=True)
         at = np.searchsorted(starts, numbers) - 1
-        files = pd.Series(pa.array(names).take(at), numbers.index, dtype="str")
-        return files + " row " + labels_of(numbers - np.take(starts, at))
+        return pd.Index(pa.array(names).take(at), dtype="str"), numbers - np.take(starts, at)
+
+    def places_of(self, numbers: pd.Series) -> pd.Series:
+        """Where rows stand in stacked files: "feb.csv row 3"."""
+        files, rows = (each.to_series(numbers.index) for each in self.in_files(pd.Index(numbers)))
+        return files + " row " + labels_of(rows)
+
+    def omission(self, reason: Words, rows: np.ndarray) -> Omission:
+        names = self.ids.loc[rows] if self._naming else None
+        return Omission(reason, pd.Index(rows), names, self.joined)
 
     def names_of(self, rows: pd.DataFrame) -> pd.Series:
         """What rows, such as those asked for, are called; missing where they do not say."""
@@ -118,10 +140,6 @@ def repeated(rows: pd.DataFrame) -> np.ndarray:
         ):
             return np.zeros(len(rows), bool)
     return rows.duplicated(keep=False).to_numpy()
-
-
-def left_out(reason: Words, rows: pd.Index) -> LeftOut:
-    return LeftOut(reason, len(rows), tuple(rows[:ROWS_NAMED].tolist()))
 
 
 def lacking(name: str) -> Message:

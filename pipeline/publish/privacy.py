@@ -10,7 +10,7 @@ from pipeline.analysis.analyse import Analysis
 from pipeline.config.environment import hidden, secrets_in_data, secrets_of
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
-from pipeline.results import Diagnosis, LeftOut, Variable
+from pipeline.results import Diagnosis, LeftOut, Prediction, Variable
 from pipeline.results.charts import Chart, Layer
 from pipeline.results.messages import Message
 
@@ -58,12 +58,15 @@ def anonymous(analysis: Analysis, table: Table, config: Config) -> Analysis:
     for name in frame.columns.difference([table.time or "", *PREDICTED]):
         frame[name] = frame[name].iloc[:typed]
     frame = frame[[name for name in frame if name in PREDICTED or frame[name].notna().any()]]
-    first = []
-    for at, each in enumerate(summary.first):
-        names = frame.columns[frame.iloc[at].notna()]
-        labels = {config.column(name).label or name for name in names}
-        first.append(replace(each, inputs={k: v for k, v in each.inputs.items() if k in labels}))
-    result = replace(clean.result, predictions=replace(summary, first=tuple(first)))
+
+    def nameless(each: Prediction) -> Prediction:
+        labels = {
+            config.column(name).label or name for name in frame.iloc[each.case - 1].dropna().index
+        }
+        return replace(each, inputs={k: v for k, v in each.inputs.items() if k in labels})
+
+    first, quoted = (tuple(map(nameless, cases)) for cases in (summary.first, summary.quoted))
+    result = replace(clean.result, predictions=replace(summary, first=first, quoted=quoted))
     return replace(clean, result=result, predictions=frame, prediction_ids=[None] * len(frame))
 
 
@@ -74,7 +77,7 @@ def _without_rows(part: Any) -> Any:
         case pd.DataFrame():
             return part.iloc[:0]
         case LeftOut():
-            return replace(part, rows=())
+            return replace(part, rows=(), ids=(), in_file=False)
         case Variable():
             summary = {k: v for k, v in part.summary.items() if k not in ("min", "max")}
             return replace(part, summary=summary)

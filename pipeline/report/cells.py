@@ -1,7 +1,10 @@
-"""Numbers that may be missing, as table cells."""
+"""Values as they are written in a cell or a sentence."""
 
-from pipeline.formatting import decimals, p_value, precise, quantity
-from pipeline.results import Variable
+import re
+from datetime import datetime
+
+from pipeline.formatting import amount, day, decimals, p_value, precise, quantity
+from pipeline.results import Interval, Variable
 from pipeline.results.messages import Words, say
 
 
@@ -24,18 +27,48 @@ def share(value: float | None) -> str | None:
     return None if value is None else f"{decimals(100 * value, int(0.99 < value < 1))}%"
 
 
+def scale_of(variable: Variable) -> tuple[int, str]:
+    """The factor and the unit that its values are shown in: a chance is in per cent."""
+    return (100, "%") if variable.kind == "chance" else (1, variable.unit)
+
+
 def measured(value: float, variable: Variable, digits: int = 3) -> str:
-    """A value that the variable might take: $183,000, or 2018."""
-    return f"{value:.0f}" if variable.is_year else quantity(value, variable.unit, digits)
+    """A value that the variable might take: $183,000, 2018 or 31%."""
+    factor, unit = scale_of(variable)
+    if variable.kind == "chance":  # which must not pass for a certainty
+        digits = digits_apart(value, 1, fewest=digits - 1)
+    return f"{value:.0f}" if variable.is_year else quantity(factor * value, unit, digits)
 
 
-def digits_apart(*values: float | None) -> int:
-    """The fewest significant digits, from three, that keep different values looking different."""
+def distance(size: float, variable: Variable) -> str:
+    """A difference between two such values."""
+    factor, unit = scale_of(variable)
+    return amount(factor * size, unit)
+
+
+def likely_range(value: Interval, response: Variable) -> tuple[str, Words | None]:
+    """A value and its range: "$183,000" and "$120,000 to $278,000"."""
+    fewer = response.kind == "chance"
+    digits = digits_apart(value.estimate, value.low, value.high, fewest=3 - fewer) + fewer
+    ends = [measured(end, response, digits) for end in (value.low, value.high) if end is not None]
+    span = from_to(ends[0], ends[-1], response.unit) if ends else None
+    return measured(value.estimate, response, digits), span
+
+
+def period_name(label: str) -> str:
+    """2019-09 as September 2019, and 2019-09-30 as 30 September 2019."""
+    if re.fullmatch(r"\d{4}-\d\d", label):
+        return f"{datetime.fromisoformat(label + '-01'):%B %Y}"
+    return day(datetime.fromisoformat(label)) if re.fullmatch(r"\d{4}-\d\d-\d\d", label) else label
+
+
+def digits_apart(*values: float | None, fewest: int = 3) -> int:
+    """The fewest significant digits that keep different values looking different."""
     distinct = {value for value in values if value is not None}
-    for digits in range(3, 8):
+    for digits in range(fewest, 8):
         if len({f"{value:.{digits}g}" for value in distinct}) == len(distinct):
             return digits
-    return 3  # they differ only by rounding error
+    return fewest  # they differ only by rounding error
 
 
 def from_to(low: str, high: str, unit: str) -> Words | None:
@@ -49,7 +82,7 @@ def with_range(value: Words, span: Words | None) -> Words:
 
 def change_unit(response: Variable) -> str:
     """The short unit of a change in the response. A change in a percentage is in points."""
-    return "points" if response.unit == "%" else response.unit
+    return "points" if scale_of(response)[1] == "%" else response.unit
 
 
 def with_unit(variable: Variable) -> Words:

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from pipeline.formatting import CURRENCIES, attach_unit, decimals, number
-from pipeline.report.cells import change_unit, from_to, with_range
-from pipeline.results import Effect, Interval, Variable
+from pipeline.report.cells import change_unit, from_to, scale_of, with_range
+from pipeline.results import Effect, Interval, OtherFigure, Variable
 from pipeline.results.messages import Words, say
 
 
@@ -16,8 +16,8 @@ class EffectSize:
     relative: bool = False  # in per cent of the response, not in its own units
 
     @classmethod
-    def of(cls, effect: Effect, response: Variable) -> "EffectSize":
-        """Per step, in the terms that suit the model: per cent where the response is logged."""
+    def of(cls, effect: Effect | OtherFigure, response: Variable) -> "EffectSize":
+        """The one figure that stands for an effect: per step, in per cent where it multiplies."""
         relative = effect.elasticity or effect.percent
         return cls(relative or effect.per_step, response, relative is not None)
 
@@ -26,6 +26,10 @@ class EffectSize:
         """For any step, so that effects whose own steps differ can be compared."""
         low, high = (None if end is None else end * step for end in (per_unit.low, per_unit.high))
         return cls(Interval(per_unit.estimate * step, low, high), response)
+
+    @property
+    def factor(self) -> int:
+        return 1 if self.relative else scale_of(self.response)[0]
 
     @property
     def ends(self) -> tuple[float, float] | None:
@@ -75,14 +79,14 @@ class EffectSize:
 
     @property
     def _long_unit(self) -> str:
-        in_points = self.response.unit == "%" and not self.relative
+        in_points = scale_of(self.response)[1] == "%" and not self.relative
         return "percentage points" if in_points else self._short_unit
 
     def _or_estimate(self, value: float | None) -> float:
         return self.interval.estimate if value is None else value
 
     def _written(self, value: float, unit: str) -> str:
-        places = self._places()
+        value, places = value * self.factor, self._places()
         if places is None or not -12 < places < 7 or abs(value) >= 1e12:
             digits = number(value, 3 if places is None else max(1, _power(value) + places + 1))
         elif not round(value, places):
@@ -96,10 +100,11 @@ class EffectSize:
         """Decimal places for the estimate and both ends alike; −2 rounds to hundreds."""
         if self.ends is None:
             return None
-        width, size = self.ends[1] - self.ends[0], _power(self.interval.estimate)
-        two_digits = size - 1
+        width = self.factor * (self.ends[1] - self.ends[0])
+        size = _power(self.factor * self.interval.estimate)
+        two_digits, in_per_cent = size - 1, self.relative or self.factor > 1
         # A vague estimate gets two digits. A sharp one gets three, or what tells its ends apart.
-        usual = max(_power(width) - 1, size - (1 if self.relative and size < 2 else 2))
+        usual = max(_power(width) - 1, size - (1 if in_per_cent and size < 2 else 2))
         last = min(usual, two_digits, _power(width / 3))
         return -max(last, _power(width) - 2)
 

@@ -3,19 +3,37 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from typing import TypeVar
 
 from pipeline.config.schema import Config
 from pipeline.formatting import day_and_time
 from pipeline.report import document as doc
-from pipeline.report.cells import fixed, p_cell
+from pipeline.report.cells import fixed, likely_range, p_cell, period_name, with_range
 from pipeline.report.document import Cell, Page, Part, badge
 from pipeline.report.effect_size import EffectSize
-from pipeline.report.own_charts import ranges_chart
+from pipeline.report.headline import too_few_rows
+from pipeline.report.own_charts import changes_chart, values_chart
 from pipeline.report.page import covered, label_of, title_of, titled
-from pipeline.report.phrases import is_clear, name_of, ranked, step_cell
-from pipeline.report.sections.answer import opening, too_few_rows, trust
+from pipeline.report.phrases import (
+    asks_predictions,
+    is_clear,
+    name_of,
+    outcome_of,
+    ranked,
+    step_cell,
+)
+from pipeline.report.sections.answer import in_a_line, opening, trust
 from pipeline.report.sections.changes import overview_changes
-from pipeline.results import LEVELS, Effect, GroupDifference, Level, Result, Verdict
+from pipeline.results import (
+    LEVELS,
+    Effect,
+    GroupDifference,
+    Interval,
+    Level,
+    Prediction,
+    Result,
+    Verdict,
+)
 from pipeline.results.charts import Chart
 from pipeline.results.messages import Words, say
 from pipeline.results.runs import Group, OverviewChanges
@@ -23,6 +41,7 @@ from pipeline.results.runs import Group, OverviewChanges
 MOST_CHARTS = 4
 MOST_CHARTED_GROUPS = 60
 MOST_LISTED_GROUPS = 2000
+T = TypeVar("T")
 Common = list[tuple[Effect, Result]]  # for each predictor, the effect whose step all groups share
 
 
@@ -38,13 +57,16 @@ def overview_page(
     common, by = _common_effects(results), label_of(config.by or "", config)
     charts = [c for at, e in enumerate(common[:MOST_CHARTS], 1) for c in _chart(at, *e, groups)]
     answer = opening(headline(groups, differences), _lead(groups, common))
-    answer += [_trust(subject, groups) for subject in ("effects", "predictions") if results]
+    forecast = _first_predictions(groups)
+    subjects = ("predictions", "effects") if forecast else ("effects", "predictions")
+    trusts = [_trust(subject, groups) for subject in subjects if results]
+    charts = [*_predictions_chart(forecast), *charts]
     first = 0 if charts and len(charts[0].x_categories) > 12 else 1  # a tall one waits below
     # Every group carries the same notes on how the data was read.
     notes = results[0].data.notes if results else ()
     left_out = doc.note(say("overview.gone", groups=gone) if gone else None, *notes)
     sections = titled(
-        answer=answer + doc.figures(charts[:first]),
+        answer=[*answer, *trusts[:1], *doc.figures(charts[:first]), *map(in_a_line, trusts[1:])],
         changes=overview_changes(groups, changes),
         differences=_tests(differences, common) + doc.figures(charts[first:]),
         groups=_groups(by, groups, common) + left_out,
@@ -57,17 +79,94 @@ def overview_page(
 
 def headline(groups: Sequence[Group], differences: Sequence[GroupDifference]) -> Words:
     results = [group.result for group in groups if group.result]
+    if forecast := _first_predictions(groups):
+        ends = [
+            say("overview.at", size=with_range(*likely_range(value, r.data.response)), group=name)
+            for name, value, _, r in (forecast[0], forecast[-1])
+        ]
+        when, outcome = forecast[0][2].when, outcome_of(results[0].data.response, False)
+        shared = when and all(each[2].when == when for each in forecast)
+        return say(
+            "overview.expect", when=shared and period_name(when or ""), outcome=outcome, ends=ends
+        )
     compared = [each for each in differences if each.differs is not None]
     if not results or not compared:
         return say("overview.too_few_groups" if results else "overview.no_reports")
-    differing = [each for each in compared if each.differs]
-    named = differing or compared
-    labels = list(dict.fromkeys(each.label for each in named))
-    link = say("overview.link", labels=labels, response=results[0].data.response.label)
-    which = say("overview.which", count=max(each.groups for each in named), total=len(groups))
+    like, result = next(
+        each
+        for each in _common_effects(results)
+        if each[0].predictor in {c.predictor for c in compared}
+    )
+    test = next(each for each in compared if each.predictor == like.predictor)
+    own = [(g.value, e, g.result) for g in groups if g.result and (e := _stated(g, like))]
+    alike = _share_a_scale([effect for _, effect, _ in own])
+    own.sort(key=lambda each: _on_one_scale(each[1], like, result, alike).estimate)
+    extremes = own[:1] + own[-1:]
+    steps = [step_cell(effect, its) for _, effect, its in extremes]
+    ends = [
+        say(
+            "overview.at",
+            size=EffectSize.of(effect, its.data.response).signed_with_range(),
+            group=name,
+            step=step if steps[0] != steps[-1] else None,
+        )
+        for (name, effect, its), step in zip(extremes, steps, strict=True)
+    ]
+    link = say("overview.link", name=name_of(like), outcome=outcome_of(result.data.response))
+    which = say("overview.which", count=test.groups, total=len(groups))
     sure = all(result.verdict.effects == "sound" for result in results)
-    differs = "overview.differs" if sure else "overview.may_differ"
-    return say(differs if differing else "overview.alike", link=link, groups=which)
+    code = (
+        ("overview.differs" if sure else "overview.may_differ")
+        if test.differs
+        else "overview.alike"
+    )
+    sizes = say("overview.sizes", ends=ends, step=steps[0] if len(set(steps)) == 1 else None)
+    return say(code, link=link, groups=which, sizes=sizes)
+
+
+def _share_a_scale(effects: Sequence[Effect]) -> bool:
+    """Whether their pages give them in the same terms."""
+    return len({(e.elasticity is None and e.step, e.percent is None) for e in effects}) == 1
+
+
+def _on_one_scale(effect: Effect, like: Effect, result: Result, alike: bool) -> Interval:
+    response = result.data.response
+    size = (
+        EffectSize.of(effect, response) if alike else EffectSize.scaled(effect, like.step, response)
+    )
+    return size.interval
+
+
+def _first_predictions(groups: Sequence[Group]) -> list[tuple[str, Interval, Prediction, Result]]:
+    """Where predictions are what is asked, each group's first, from the lowest up."""
+    found = [
+        (group.value, Interval(case.value, case.low, case.high), case, result)
+        for group in groups
+        if (result := group.result) and result.predictions and asks_predictions(result)
+        for case in result.predictions.first[:1]
+        if case.value is not None and result.verdict.predictions != "unsound"
+    ]
+    return sorted(found, key=lambda each: each[1].estimate) if found[1:] else []
+
+
+def _predictions_chart(forecast: list[tuple[str, Interval, Prediction, Result]]) -> list[Chart]:
+    if not forecast:
+        return []
+    response = forecast[0][3].data.response
+    rows, cut = _extremes([(name, value) for name, value, _, _ in forecast[::-1]])
+    outcome = outcome_of(response, False)
+    title, caption = (
+        say("overview.predicted", outcome=outcome),
+        doc.together(say("effects.chart.whiskers"), cut),
+    )
+    return [values_chart("predicted", title, caption, outcome, response, rows)]
+
+
+def _extremes(rows: list[T]) -> tuple[list[T], Words | None]:
+    if len(rows) <= MOST_CHARTED_GROUPS:
+        return rows, None
+    half = MOST_CHARTED_GROUPS // 2
+    return rows[:half] + rows[-half:], say("chart.extremes", half=half, count=len(rows))
 
 
 def _common_effects(results: list[Result]) -> Common:
@@ -98,13 +197,21 @@ def _lead(groups: Sequence[Group], common: Common) -> list[Words]:
     said: list[Words] = []
     for like, result in common[:1]:
         claims = Counter(effect.claim for group in groups if (effect := _stated(group, like)))
-        names = {"response": result.data.response.label, "total": len(groups)}
+        names = {"outcome": outcome_of(result.data.response), "total": len(groups)}
         counts = [
             say("overview.count", move=say(f"overview.move.{claim}"), n=n, first=not at, **names)
             for at, (claim, n) in enumerate(sorted(claims.items(), key=lambda c: (-c[1], c[0])))
         ]
         if counts:
-            said.append(say("overview.moves", label=like.label, level=like.level, counts=counts))
+            said.append(
+                say(
+                    "overview.moves",
+                    label=like.label,
+                    level=like.level,
+                    kind=like.kind,
+                    counts=counts,
+                )
+            )
     if few := [group.value for group in groups if group.result and too_few_rows(group.result)]:
         said.append(say("overview.too_few_rows", groups=few))
     if missing := [group.value for group in groups if not group.result]:
@@ -143,17 +250,27 @@ def _groups(by: str, groups: Sequence[Group], common: Common) -> list[Part]:
         name, result = doc.linked(group.value, group.link), group.result
         if result is None:
             failed = badge("fail", say("overview.no_report"))
-            return [name, None, None, failed, None, None, group.problem]
-        verdict, size = result.verdict, None
-        if common and (effect := _stated(group, like := common[0][0])):
-            size = EffectSize.scaled(effect, like.step, result.data.response).signed_with_range()
+            return [name, None, None, None, None, failed, None, None, group.problem]
+        verdict, response, step, size = result.verdict, result.data.response, None, None
+        if common and (effect := _stated(group, common[0][0])):
+            step, size = (
+                step_cell(effect, result),
+                EffectSize.of(effect, response).signed_with_range(),
+            )
+        value = predicted.get(group.value)
+        figures = [with_range(*likely_range(value, response)) if value else None, step, size]
         faults = [result.declared.assumptions[id].fault for id in result.diagnosis.causes]
         causes = say("overview.causes", faults=faults) if faults else None
         marks = badge(verdict.effects), badge(verdict.predictions)
         why = group.problem or doubt(group.value, verdict)
-        return [name, f"{result.data.rows_used:,}", size, *marks, causes, why]
+        return [name, f"{result.data.rows_used:,}", *figures, *marks, causes, why]
 
-    heads = [doc.ColumnHead(by), *doc.columns("", "rows", "change")]
+    predicted = {name: value for name, value, _, _ in _first_predictions(groups)}
+    heads = [
+        doc.ColumnHead(by),
+        *doc.columns("", "rows", "prediction"),
+        *doc.columns("step", ranges="change"),
+    ]
     heads += doc.columns("effects predictions causes", prose="doubt")
     said = doc.note(*(say("overview.change", **_names(*each)) for each in common[:1]))
     rows = map(row, groups)
@@ -161,8 +278,7 @@ def _groups(by: str, groups: Sequence[Group], common: Common) -> list[Part]:
 
 
 def _names(like: Effect, result: Result) -> dict[str, Words]:
-    response = result.data.response.label
-    return {"name": name_of(like), "step": step_cell(like, result), "response": response}
+    return {"name": name_of(like), "outcome": outcome_of(result.data.response)}
 
 
 def _tests(differences: Sequence[GroupDifference], common: Common) -> list[Part]:
@@ -177,21 +293,23 @@ def _tests(differences: Sequence[GroupDifference], common: Common) -> list[Part]
 
 
 def _chart(position: int, like: Effect, result: Result, groups: Sequence[Group]) -> list[Chart]:
-    response = result.data.response
-    rows = [
-        (group.value, EffectSize.scaled(effect, like.step, response).interval, is_clear(effect))
-        for group in groups
-        if (effect := _stated(group, like))
-    ]
-    if len(rows) < 2:
+    own = [(group.value, effect) for group in groups if (effect := _stated(group, like))]
+    if len(own) < 2:
         return []
-    rows.sort(key=lambda row: -row[1].estimate)
-    said = [say("overview.chart.caption")]
-    if len(rows) < len(groups):
-        said.append(say("overview.chart.left_out", count=len(groups) - len(rows)))
-    if len(rows) > MOST_CHARTED_GROUPS:
-        half = MOST_CHARTED_GROUPS // 2
-        said.append(say("overview.chart.cut", half=half, count=len(rows)))
-        rows = rows[:half] + rows[-half:]
-    title = say("overview.chart", **_names(like, result))
-    return [ranges_chart(f"groups-{position}", title, doc.together(*said), response, rows)]
+    alike = _share_a_scale([effect for _, effect in own])
+    rows = [(name, _on_one_scale(e, like, result, alike), is_clear(e)) for name, e in own]
+    rows, cut = _extremes(sorted(rows, key=lambda row: -row[1].estimate))
+    caption = doc.together(
+        say("overview.chart.caption"),
+        None if alike else say("overview.chart.rescaled"),
+        say("overview.chart.left_out", count=len(groups) - len(own))
+        if groups[len(own) :]
+        else None,
+        cut,
+    )
+    step = step_cell(own[0][1] if alike else like, result, alike)
+    title = say("overview.chart", name=name_of(like), step=step)
+    relative = alike and EffectSize.of(own[0][1], result.data.response).relative
+    return [
+        changes_chart(f"groups-{position}", title, caption, result.data.response, rows, relative)
+    ]

@@ -1,16 +1,18 @@
 """One report: its head and its sections, in order."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import takewhile
 
 from pipeline.config.schema import Config
-from pipeline.formatting import day, day_and_time
+from pipeline.formatting import day_and_time
 from pipeline.report import document as doc
+from pipeline.report.cells import period_name
 from pipeline.report.document import Bullets, Page, Part, Section, Text, together
-from pipeline.report.sections.answer import answer, headline, sentences, verdicts
+from pipeline.report.headline import headline, lead
+from pipeline.report.phrases import asks_predictions, effects_model
+from pipeline.report.sections.answer import answer, verdicts
 from pipeline.report.sections.appendix import appendix
 from pipeline.report.sections.changes import change_sentences, changes_since
 from pipeline.report.sections.checks import checks
@@ -39,7 +41,7 @@ def report_page(
     summary = titled(
         answer=answer(config, result, charts),
         changes=_brief(changes_since(result, changes)),
-        effects=effects(result),
+        effects=effects(result, charts),
         predictions=predictions(result, charts),
         checks=checks(config, result, charts),
         evidence=doc.text(say("page.evidence")),
@@ -53,7 +55,7 @@ def report_page(
     )
     sections = [*summary, *(replace(section, folded=True) for section in evidence)]
     title, description = title_of(config, group), config.description or ""
-    return Page(title, description, day_and_time(made_at), _facts(result.data), sections)
+    return Page(title, description, day_and_time(made_at), _facts(result), sections)
 
 
 def titled(**sections: list[Part]) -> list[Section]:
@@ -77,7 +79,8 @@ def title_of(config: Config, group: str | None = None) -> Words:
     main = [term for term in terms if ":" not in term or not {*term.split(":")} <= {*terms}]
     response, *predictors = (label_of(term, config) for term in (config.response, *main))
     own = " ".join((config.title or "").split())
-    title = own or say("page.title", response=response, predictors=predictors)
+    code = "page.forecast_title" if config.forecast else "page.title"
+    title = own or say(code, response=response, predictors=predictors)
     return title if group is None else say("page.group_title", title=title, group=group)
 
 
@@ -86,10 +89,10 @@ def label_of(column: str, config: Config) -> str:
 
 
 def as_text(config: Config, result: Result, changes: Changes | None) -> Words:
-    answer = together(headline(result), *sentences(result))
+    answer = together(headline(result), *lead(result))
     news = list(change_sentences(result, changes)) if changes else []
-    trusts, facts = verdicts(config, result), _facts(result.data)
-    return say("page.as_text", answer=answer, verdicts=trusts, facts=facts, changes=news)
+    trusts = verdicts(config, result)
+    return say("page.as_text", answer=answer, verdicts=trusts, facts=_facts(result), changes=news)
 
 
 def covered(summaries: Sequence[DataSummary]) -> list[Words]:
@@ -97,15 +100,14 @@ def covered(summaries: Sequence[DataSummary]) -> list[Words]:
     ends = [end for summary in summaries for end in summary.span or ()]
     if len(summaries) > 1:
         ends.sort(key=lambda end: (len(end), end))  # dates are year first, and counters are whole
-    return [say("page.span", first=_period(ends[0]), last=_period(ends[-1]))] if ends else []
+    return (
+        [say("page.span", first=period_name(ends[0]), last=period_name(ends[-1]))] if ends else []
+    )
 
 
-def _facts(data: DataSummary) -> list[Words]:
-    return [*covered([data]), say("page.rows", used=data.rows_used, read=data.rows_read)]
-
-
-def _period(label: str) -> str:
-    """2019-09 as September 2019, and 2019-09-30 as 30 September 2019."""
-    if re.fullmatch(r"\d{4}-\d\d", label):
-        return f"{datetime.fromisoformat(label + '-01'):%B %Y}"
-    return day(datetime.fromisoformat(label)) if re.fullmatch(r"\d{4}-\d\d-\d\d", label) else label
+def _facts(result: Result) -> list[Words]:
+    """The rows are those behind the answer."""
+    data, model = result.data, result.recommended
+    aside = len((model if asks_predictions(result) else effects_model(result)).set_aside)
+    rows = say("page.rows", used=data.rows_used - aside, read=data.rows_read, aside=aside)
+    return [*covered([data]), rows]

@@ -1,29 +1,40 @@
-"""Effects in words. A label may be singular or plural, so none is ever the subject of a verb."""
+"""What things are called, and which effects come first."""
 
 from collections.abc import Iterable
 
 from pipeline.formatting import amount
-from pipeline.report.effect_size import EffectSize
-from pipeline.results import Effect, Result, Variable
+from pipeline.report.cells import measured
+from pipeline.results import Effect, EffectsModel, Model, Result, Variable
 from pipeline.results.messages import Words, say
 
-MOST_PARTS = 4
+
+def asks_predictions(result: Result) -> bool:
+    return bool(result.predictions and result.predictions.asked)
+
+
+def effects_model(result: Result) -> EffectsModel | Model:
+    """Release 0.1.0 had one model for both purposes."""
+    return result.recommended.effects_model or result.recommended
+
+
+def outcome_of(response: Variable, as_rate: bool = True) -> Words:
+    """Within a sentence: "price", "the chance of survival", "claims per policyholder"."""
+    if response.kind == "chance":
+        return say("label.chance", label=response.label, name=response.name, event=response.event)
+    if response.per and as_rate:
+        return say("label.rate", label=response.label, per=response.per)
+    return say("label.plain", label=response.label)
 
 
 def name_of(effect: Effect) -> Words:
     named = say("link.level", label=effect.label, level=effect.level)
-    return effect.label if effect.level is None else named
+    return effect.label if effect.level is None or effect.kind == "step" else named
 
 
 def variable_of(effect: Effect, result: Result) -> Variable:
-    named = (each for each in result.data.predictors if each.name == effect.predictor)
+    """A date or a trend has neither a summary nor levels."""
+    named = (each for each in result.data.predictors if each.name == effect.variable)
     return next(named, Variable(effect.predictor, effect.label, effect.unit))
-
-
-def kind_of(effect: Effect, result: Result) -> str:
-    """Its own kind, except that a column named for the year is a trend."""
-    the_year = effect.variable.casefold() == "year" and variable_of(effect, result).is_year
-    return "trend" if the_year and effect.kind == "number" else effect.kind
 
 
 def step_of(effect: Effect, result: Result) -> str:
@@ -32,10 +43,23 @@ def step_of(effect: Effect, result: Result) -> str:
     return amount(effect.step, unit)
 
 
-def step_cell(effect: Effect, result: Result) -> Words:
+def sides_of(effect: Effect, result: Result) -> tuple[str, str]:
+    """What is compared with what, for a level or a number with two values."""
+    if effect.level is not None or not effect.typical:
+        return effect.level or "", effect.reference or ""
+    low, high = (measured(end, variable_of(effect, result), 6) for end in effect.typical)
+    return high, low
+
+
+def step_cell(effect: Effect, result: Result, relative: bool = True) -> Words:
+    """`relative` is off for a figure in the response's own units."""
+    if effect.kind == "step":
+        return say("link.against_before")
     if effect.level is not None:
         return say("link.against_level", reference=effect.reference)
-    return say("link.against_before") if effect.kind == "step" else f"+{step_of(effect, result)}"
+    if effect.kind == "switch":
+        return say("link.against_value", sides=sides_of(effect, result))
+    return "+1%" if effect.elasticity and relative else f"+{step_of(effect, result)}"
 
 
 def is_clear(effect: Effect) -> bool:
@@ -50,19 +74,11 @@ def reverses(effect: Effect) -> bool:
 
 def varies(effect: Effect) -> bool:
     """Whether one figure hides a difference. Per cent per per cent holds all along its curve."""
-    return bool(effect.parts) and effect.elasticity is None
-
-
-def scope_of(effect: Effect) -> Words:
-    """What the effect's own figure stands for: after a break, the latest period."""
-    if not varies(effect):
-        return ""
-    dated = effect.since and effect.shape != "turns"
-    return list(effect.parts)[-1] if dated else say("link.on_average")
+    return reverses(effect) or (effect.varies and effect.elasticity is None)
 
 
 def ranked(result: Result) -> list[Effect]:
-    """The recommended effects, the weightiest first."""
+    """The recommended effects: the focus, then the weightiest."""
     place = {predictor: at for at, predictor in enumerate(result.leading)}
     effects = result.recommended.effects
     return sorted(effects, key=lambda effect: place.get(effect.predictor, len(place)))
@@ -80,75 +96,14 @@ def by_predictor(effects: Iterable[Effect]) -> list[list[Effect]]:
     return list(groups.values())
 
 
-def shows_link(group: list[Effect]) -> bool:
+def in_turns(effects: list[Effect]) -> list[Effect]:
+    """Every predictor gets a place before any category gets a second."""
+    turns = [(turn, each) for group in by_predictor(effects) for turn, each in enumerate(group)]
+    return [each for _, each in sorted(turns, key=lambda pair: pair[0])]
+
+
+def shows_link(group: list[Effect], result: Result) -> bool:
+    """A category is judged as a whole, whichever level is its reference."""
+    if group[1:] and group[0].term_p is not None:
+        return group[0].term_p < 1 - result.confidence
     return any(is_clear(effect) or reverses(effect) for effect in group)
-
-
-def has_several_predictors(result: Result) -> bool:
-    return len(by_predictor(result.recommended.effects)) > 1
-
-
-def link_sentence(group: list[Effect], result: Result, controlled: bool = False) -> Words:
-    """What may be said of one predictor whose effects are not withheld, short of any caveat."""
-    effect, response = group[0], result.data.response
-    tail = say("link.controlled", controlled=controlled)
-    outcome = say("link.outcome", response=response.label, scope=scope_of(effect))
-    if len(group) > 1:
-        return _category_sentence(group, result, outcome=outcome, tail=tail)
-    step = "1%" if effect.elasticity and not reverses(effect) else step_of(effect, result)
-    names = {"label": effect.label, "level": effect.level, "reference": effect.reference}
-    subject = say(f"link.subject.{kind_of(effect, result)}", step=step, **names)
-    size, said = EffectSize.of(effect, response), {"subject": subject, "tail": tail}
-    if reverses(effect):
-        return say("link.reverses", parts=_parts(effect, response, response.label), **said)
-    if is_clear(effect):
-        return say("link.clear", move=size.move(), outcome=outcome, likely=size.likely(), **said)
-    if size.ends is None:
-        return say("link.no_range", label=effect.label)
-    low, high = map(size.move, size.ends)
-    return say("link.unclear", low=low, high=high, outcome=outcome, **said)
-
-
-def parts_sentence(effect: Effect, result: Result, follows_on: bool) -> Words | None:
-    """The difference that `link_sentence` has not told, straight after it or standing alone."""
-    if not varies(effect) or reverses(effect):
-        return None
-    parts, step = _parts(effect, result.data.response), step_of(effect, result)
-    code = "link.it_varies" if follows_on else "link.varies"
-    return say(code, parts=parts, label=effect.label, level=effect.level, step=step)
-
-
-def caveat_sentence(sharing: list[Effect], result: Result) -> Words | None:
-    """The caveat of these effects, with their names, unless the verdict gives it."""
-    caveat = sharing[0].caveat
-    if caveat is None or caveat in [reason.text for reason in result.verdict.effects_reasons]:
-        return None
-    code = "link.withheld" if all(each.claim == "withheld" for each in sharing) else "link.caveat"
-    return say(code, names=list(map(name_of, sharing)), caveat=caveat)
-
-
-def _category_sentence(levels: list[Effect], result: Result, **said: Words) -> Words:
-    response, first = result.data.response, levels[0]
-    clear = sorted(filter(is_clear, levels), key=lambda level: level.per_step.estimate)
-    said |= {"reference": first.reference or "", "label": first.label, "response": response.label}
-    ends = [
-        say(f"link.level_{each.claim}", size=EffectSize.of(each, response).size(), level=each.level)
-        for each in clear[:1] + clear[1:][-1:]
-    ]
-    total = sum(each.variable == first.variable for each in result.recommended.effects)
-    code = "link.categories" if clear else "link.categories_alike"
-    return say(code, count=len(clear), total=total, ends=ends, **said)
-
-
-def _parts(effect: Effect, response: Variable, named: Words = "") -> Words:
-    """Of many parts, the two extremes. The table of effects has them all, with their ranges."""
-    parts = [(where, EffectSize(interval, response)) for where, interval in effect.parts.items()]
-    if extremes := len(parts) > MOST_PARTS:
-        parts.sort(key=lambda part: part[1].interval.estimate)
-        parts = [parts[0], parts[-1]]
-    moves = [(say("size.none") if size.spans_zero else size.move(), where) for where, size in parts]
-    told = [
-        say("link.part", move=move, where=where, response="" if at else named)
-        for at, (move, where) in enumerate(moves)
-    ]
-    return say("link.parts", parts=told, extremes=extremes)

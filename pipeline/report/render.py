@@ -7,13 +7,13 @@ from types import ModuleType
 
 from pipeline.config.schema import Config
 from pipeline.errors import ConfigError, suggestion
+from pipeline.report import headline as first_words
 from pipeline.report import overview
 from pipeline.report.document import Page, charts_in
 from pipeline.report.index import index_page as index_page
 from pipeline.report.notice import with_failure as with_failure
 from pipeline.report.page import as_text, report_page, title_of
 from pipeline.report.search_path import user_files
-from pipeline.report.sections import answer
 from pipeline.report.templating import ENTRY_POINTS, Templates, templates
 from pipeline.report.wording import Wording, built_in, wording
 from pipeline.report.writers import Draft
@@ -59,7 +59,7 @@ def overview_files(
 
 def headline(result: Result, config: Config | None = None) -> str:
     """Given the config, in its own sentences."""
-    return _wording(config).text(answer.headline(result))
+    return _wording(config).text(first_words.headline(result))
 
 
 def overview_headline(

@@ -36,6 +36,8 @@ class LeftOut:
     reason: Words  # completes "490 rows ...": "with no value for Lot frontage"
     count: int
     rows: tuple[int, ...]  # the first few
+    ids: tuple[str, ...] = ()  # their names, where rows have any
+    in_file: bool = False  # left_out.csv has them all
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Variable:
     # Of the response: a chance runs from 0 to 1, and is that of `event` where that is a word.
     kind: Literal["number", "chance", "count"] = "number"
     event: str | None = None
+    per: Words = ""  # the label of its exposure
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ class DataSummary:
     span: tuple[str, str] | None  # the first and last period, where there is time
     period: str  # "month", "day"...; "period" if irregular; "row" without time
     hash: str
+    entity: Words = ""  # the label of the column that tells the series or groups apart
 
 
 @dataclass(frozen=True)
@@ -106,8 +110,8 @@ Claim = Literal["higher", "lower", "unclear", "withheld"]
 class OtherFigure:
     """The same effect, by another model that one could defend."""
 
-    # with_slips, without_strays, without_season, without_trend, with_remedies, pooled, declared or
-    # without_controls
+    # with_slips, without_strays, without_season, without_trend, with_remedies, pooled, declared
+    # or without_controls
     step: str
     claim: Claim
     per_step: Interval
@@ -152,7 +156,7 @@ class Effect:
     immediate: Interval | None = None  # per unit, within the period, where more follows later
     ratio: Interval | None = None  # per step, of chances or of counts
     # The mean response if every row had the reference, and if it had this level. For a step, the
-    # mean of the rows since then, without it and with it.
+    # mean of the rows since then, without it and with it. With an exposure, per unit of that.
     baseline: Interval | None = None
     mean: Interval | None = None
     term_p: float | None = None  # of all of a category's levels together, by which it is judged
@@ -241,6 +245,7 @@ class EffectsModel:
     rows: int
     set_aside: tuple[str, ...]  # the id of each slip
     fillings: int = 0  # of blank cells, by multiple imputation
+    differences: bool = False
 
 
 @dataclass(frozen=True)
@@ -431,6 +436,7 @@ class Prediction:
     high: float | None
     note: Words
     declared: Interval | None  # what the declared model says, where it differs
+    case: int = 0  # its row of predictions.csv, from 1
     when: str | None = None  # its period
     parts: dict[str, float] = field(default_factory=dict)  # level, trend, season and predictors
 
@@ -439,9 +445,7 @@ class Prediction:
 class Forecast:
     horizon: int  # the most periods ahead
     assumed: tuple[Words, ...]  # a sentence on each predictor whose future was not given
-    weights: dict[
-        str, float
-    ]  # of the regression, and of each adaptive model that it is combined with
+    weights: dict[str, float]  # of the regression, and of each adaptive model beside it
     predictors_help: bool | None  # whether earlier forecasts were better with them than without
 
 
@@ -455,6 +459,9 @@ class Predictions:
     blank: int = 0  # how many could not be predicted
     extrapolated: int = 0
     forecast: Forecast | None = None
+    # What a headline gives. Along one series, the first and the one furthest from it; otherwise
+    # the lowest and the highest, of the first period if they are dated.
+    quoted: tuple[Prediction, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from pipeline.results.messages import Words
@@ -37,6 +37,12 @@ class Layer:
     upper: np.ndarray | None = None
     names: tuple[Words, ...] = ()
 
+    def times(self, factor: float) -> Layer:
+        y, lower, upper = (
+            None if e is None else factor * e for e in (self.y, self.lower, self.upper)
+        )
+        return replace(self, y=y, lower=lower, upper=upper)
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -53,9 +59,9 @@ class Chart:
 
 @dataclass(frozen=True)
 class Charts:
-    main: Chart  # the response against the leading predictor, with both models overlaid
-    data: tuple[Chart, ...]  # the other predictors; actual and fitted over time
+    effect: tuple[Chart, ...]  # of the leading effect, where it takes the rows to draw it
+    data: tuple[Chart, ...]  # the leading predictors as they are; actual and fitted over time
     checks: dict[str, tuple[Chart, ...]]  # of the declared model, by assumption
     remedy: tuple[Chart, ...]  # the recommended model's residuals, if it differs
     validation: tuple[Chart, ...]
-    predictions: tuple[Chart, ...]
+    predictions: tuple[Chart, ...]  # of a single series: its past, then a fan

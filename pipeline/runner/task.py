@@ -61,6 +61,8 @@ def data_files(analysis: Analysis) -> dict[str, Contents]:
         files["predictions.csv"] = b"".join(Csv(analysis.predictions_table))
     if len(analysis.rows):
         files["rows.csv"] = Csv(analysis.rows)
+    if len(analysis.left_out):
+        files["left_out.csv"] = Csv(analysis.left_out_table)
     return files
 
 

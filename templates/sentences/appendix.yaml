@@ -1,7 +1,7 @@
 # The appendix and its glossary.
 appendix.model.only: The model
 appendix.model.declared: Declared model
-appendix.model.recommended: Recommended model
+appendix.model.recommended: Model that predicts
 appendix.fit: Fit
 appendix.df: "{{ model | whole }} and {{ residual | whole }}"
 appendix.other_scale: The two models put the response on different scales, so their R², MSE and RMSE do not compare. AIC and BIC are in the response's own units.
@@ -13,12 +13,18 @@ appendix.errors.robust: Standard errors are robust to unequal variance (HC3).
 appendix.errors.hac: Standard errors are robust to unequal variance and autocorrelation (HAC).
 appendix.errors.cluster: Standard errors are clustered.
 appendix.redundant: "Left out as exact copies of earlier terms: {{ terms | listed(20) }}{% if terms[20:] %} ({{ say('page.in_results') }}){% endif %}."
-appendix.anova: Analysis of variance, each term after those above it
+appendix.anova: Analysis of {{ "deviance" if deviance else "variance" }}, each term after those above it
 appendix.provenance: Config, data and versions
 appendix.keys: "The config's model keys, where they differ from the defaults:"
 appendix.hash: "Hash of the data:"
 appendix.versions: "Versions:"
 appendix.glossary: Glossary
+appendix.for_effects: "Model of the effects: coefficients"
+appendix.to_predict: "{{ caption }}. This model was chosen to predict, so it does not bear on the effects"
+appendix.fillings: They pool {{ count }} fillings of the blank cells, by Rubin's rules.
+appendix.small_sample: They are corrected for few or uneven clusters (CR2).
+appendix.family: For a chance or a count, R² is the share of deviance explained, and coefficients are on the scale of the log-odds or the logarithm.
+appendix.absorbed: Where levels are absorbed, R² is that within them.
 
 glossary.response.name: Response and predictor.
 glossary.response.meaning: The response is what the model explains. Predictors are what it explains it with.
@@ -42,3 +48,5 @@ glossary.leverage.name: Leverage and influence.
 glossary.leverage.meaning: A row has leverage when its predictors are unusual, and influence when leaving it out moves the fit. Cook's distance measures influence.
 glossary.to_the_mean.name: Regression to the mean.
 glossary.to_the_mean.meaning: An extreme value is partly luck, so the next one tends to be nearer the average, even when nothing has changed.
+glossary.deviance.name: Deviance and AUC.
+glossary.deviance.meaning: Deviance is to a chance or a count what the squared miss is to a plain number, and lower is better. AUC is how often a case that happened was given a higher chance than one that did not.

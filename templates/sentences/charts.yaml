@@ -29,12 +29,11 @@ chart.rootogram.title: How often each count occurs
 chart.rootogram.caption: "Good: the bars follow the model's line. A tall first bar means too many zeros."
 chart.calibration.title: Chances given against shares seen
 chart.calibration.caption: "Each mark is a tenth of the rows. Good: its whisker crosses the line."
-chart.link.title: "{{ response | capital }} against {{ predictor }}"
+chart.link.title: "{{ response | capital }} against {{ predictor | uncapital }}"
 chart.link.caption: >-
-  Each dot is a row.{% if dated %} The recommended model also uses the date, so it gives a mark for each row, not a line.{% endif
-  %}{% if others %} The model is drawn with the other predictors held at their averages.{% endif
-  %}{% if band %} The band along the line shows how unsure the line is.{% endif
-  %}{% if cut %} Only the {{ cut }} commonest values are shown.{% endif %}
+  {{ "Each dot is the share in a band of rows." if banded else "Each dot is a row, as it is." }}
+  {%- if others %} The declared model is drawn with the other predictors held equal.{% endif %}
+  {%- if cut %} Only the {{ cut }} commonest values are shown.{% endif %}
 chart.over_time.title: "{{ response | capital }} over time"
 chart.over_time.caption: >-
   Good: the model follows the actual values closely.{% if memory %} A model with memory also uses the periods just before each one.{% endif
@@ -42,7 +41,24 @@ chart.over_time.caption: >-
 chart.validation.title: Predictions for rows that the model had not seen
 chart.validation.caption: "Good: the dots hug the line, and few fall outside their range."
 chart.forecast.title: "{{ response | capital }}: the recent past and the forecast"
-chart.forecast.caption: Each whisker is the range that should hold {{ share | percent(3) }} of outcomes.
+chart.forecast.caption: The range around the forecast should hold {{ share | percent(3) }} of outcomes.
+chart.effect.title: "{{ response | capital }} against {{ predictor | uncapital }}{{ ', other things equal' if adjusted }}"
+chart.effect.caption: >-
+  {{ "Each dot is the share in a band of rows" if banded else "Each dot is a row" }}{{ ", adjusted for all else in the model" if adjusted }}.
+  The band shows how unsure the line is.
+chart.changes.title: Changes in {{ response | uncapital }} against changes in {{ predictor | uncapital }}
+chart.changes.caption: Each dot is one period. A link would show as a slant.
+chart.step.title: "{{ response | capital }}: actual and expected"
+chart.step.caption: The dashed line marks the change. After it, the gap between the two lines is the effect.
+chart.gaps.title: The gap before and after {{ name | uncapital }} began
+chart.gaps.caption: >-
+  Those who got it against the rest, counted from the last {{ period }} before. Good: the marks left of the dashed line lie near zero.
+  {%- if pooled %} The outermost marks take in all that lies beyond them.{% endif %}
+chart.means.title: "{{ outcome | capital }}, by {{ label | uncapital }}"
+chart.means.caption: Each mark is an average{{ ", with the other predictors held equal" if adjusted }}. Whiskers give its likely range.
+chart.cases.title: Predictions of {{ outcome }}{% if labels %}, by {{ labels | map("uncapital") | listed }}{% endif %}
+chart.cases.caption: Whiskers give the likely range.{% if shown < count %} These are the first {{ shown }} of {{ count | whole }}; predictions.csv has them all.{% endif %}
+chart.extremes: "Shown: the {{ half }} highest and {{ half }} lowest of {{ count | whole }}; results.json has them all."
 
 axis.error: Error, in standard deviations
 axis.size: Size of error, in standard deviations
@@ -63,6 +79,9 @@ axis.chance_given: Chance given by the model
 axis.share_seen: Share in which it happened
 axis.predicted: Predicted {{ name }}
 axis.actual: Actual {{ name }}
+axis.change: Change in {{ name | uncapital }} over one {{ period }}
+axis.since: "{{ period | capital }}s since it began"
+axis.gap: Gap in {{ name | uncapital }}
 
 legend.local_average: Local average
 legend.straight: Straight line
@@ -79,3 +98,4 @@ legend.predicted: Predicted
 legend.perfect: A perfect prediction
 legend.inside: Inside its range
 legend.outside: Outside
+legend.without: Expected without it

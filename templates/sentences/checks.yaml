@@ -3,34 +3,42 @@ check.linearity.title: Shape of the link
 check.linearity.fault: a line of the wrong shape
 check.linearity.question: Does the model's line follow the data?
 check.linearity.stakes: A line of the wrong shape is too high in some places and too low in others, so both effects and predictions are off.
+check.linearity.in_picture: "The fault here: the misses follow a pattern, so the model is too high in some places and too low in others."
 check.constant_variance.title: Even spread
 check.constant_variance.fault: an uneven spread
 check.constant_variance.question: Are the errors about the same size everywhere?
 check.constant_variance.stakes: With an uneven spread, ranges are too narrow where the data is noisy and too wide where it is calm, and effects can look surer than they are.
+check.constant_variance.in_picture: "The fault here: the dots reach much higher in some places than in others."
 check.independence.title: Independent errors
 check.independence.fault: errors that echo earlier ones
 check.independence.question: Is each period's error unrelated to earlier ones?
 check.independence.stakes: When errors come in runs, the rows hold less evidence than their number suggests, so effects look surer than they are.
+check.independence.in_picture: "The fault here: each error resembles an earlier one, so they come in runs or waves."
 check.normality.title: Bell-shaped errors
 check.normality.fault: errors that are not bell-shaped
 check.normality.question: Do the errors follow a bell curve?
 check.normality.stakes: Ranges for single predictions assume a bell curve, and miss too often on one side without it. Effects suffer little unless the rows are few.
+check.normality.in_picture: "The fault here: the points leave the band."
 check.outliers.title: Stray rows
 check.outliers.fault: stray rows
 check.outliers.question: Does the result hold without its most unusual rows?
 check.outliers.stakes: A few stray rows can tilt the line and widen every range. They may be mistakes, or cases that differ in a way that the data does not record.
+check.outliers.in_picture: "The fault here: the ringed rows lie apart from the rest, and pull on the fit."
 check.collinearity.title: Distinct predictors
 check.collinearity.fault: overlapping predictors
 check.collinearity.question: Can the predictors' effects be told apart?
 check.collinearity.stakes: When predictors move together, the data cannot say which one matters, so their separate effects are unsure. Predictions are unharmed while they keep moving together.
+check.collinearity.in_picture: "The fault here: the longest bars belong to predictors that nearly repeat the others."
 check.stationarity.title: More than a shared trend
 check.stationarity.fault: drift over time
 check.stationarity.question: Is the link more than series that drift over time?
 check.stationarity.stakes: Any two series that drift will seem strongly linked, even when they have nothing to do with each other.
+check.stationarity.in_picture: "The fault here: a series wanders off, and does not keep returning to its average."
 check.stability.title: Steady over time
 check.stability.fault: a change in the link
 check.stability.question: Is the link the same throughout the period?
 check.stability.stakes: If the link has changed, one figure for the whole period is an average that describes neither the past nor the present.
+check.stability.in_picture: "The fault here: this slope, or the level beneath it, is not the same throughout."
 check.sample_size.title: Enough rows
 check.sample_size.fault: too few rows
 check.sample_size.question: Are there enough rows for what is being estimated?
@@ -43,6 +51,7 @@ check.group_effects.title: Alike within and between groups
 check.group_effects.fault: differences between groups that pass for effects
 check.group_effects.question: Is the link within each group the same as that between groups?
 check.group_effects.stakes: Groups differ in many ways that the data does not record, so comparing them can give the wrong size, or the wrong sign.
+check.group_effects.in_picture: "The fault here: the groups' mean errors rise or fall with the predictor."
 check.overlap.title: Like compared with like
 check.overlap.fault: groups with little in common
 check.overlap.question: Do the groups that are compared have rows that are alike in the other predictors?
@@ -51,10 +60,12 @@ check.dispersion.title: Counts as spread as expected
 check.dispersion.fault: counts that vary more, or less, than the model allows
 check.dispersion.question: Do the counts vary as much as the model says, with as many zeros?
 check.dispersion.stakes: If counts vary more than the model allows, every range is too narrow.
+check.dispersion.in_picture: "The fault here: the bars stray from the line, as the counts are not spread as the model says."
 check.calibration.title: Chances that come true
 check.calibration.fault: chances that do not come true
 check.calibration.question: Do things happen as often as the model says that they will?
 check.calibration.stakes: If they do not, a predicted chance cannot be taken at its word.
+check.calibration.in_picture: "The fault here: marks lie off the line, so those chances are too high or too low."
 check.separation.title: No foregone conclusions
 check.separation.fault: a predictor that leaves no doubt about the outcome
 check.separation.question: Is the outcome in some doubt at every value of the predictors?

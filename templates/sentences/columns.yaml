@@ -1,9 +1,11 @@
 # The titles of tables' columns.
+column.absorbed: Levels absorbed
 column.actual: Actual
 column.adj_r2: Adjusted R²
 column.after: After
 column.aic: AIC
 column.alternative: Alternative
+column.auc: AUC
 column.before: Before
 column.bic: BIC
 column.case: Case
@@ -20,6 +22,7 @@ column.declared: Declared
 column.declared_model: Declared model
 column.degrees: Degrees of freedom
 column.description: What it is
+column.deviance: Deviance per row
 column.df: df
 column.dfbetas: Largest DFBETAS
 column.differs: Differs
@@ -52,7 +55,12 @@ column.model: Model
 column.mse: MSE
 column.needed: Needed
 column.note: Note
+column.of_level: Recent average
+column.of_predictors: Predictors
+column.of_season: Season
+column.of_trend: Trend
 column.p: p
+column.period: Period
 column.prediction: Prediction
 column.predictions: Predictions
 column.predictor: Predictor
@@ -79,6 +87,8 @@ column.sum_of_squares: Sum of squares
 column.t: t
 column.term: Term
 column.test: Test
+column.theta: Theta
+column.total_deviance: Deviance
 column.why: Why
 column.why_lost: Why it lost
 column.width: Width of range

@@ -1,6 +1,7 @@
 # Why rows were left out. Each completes "490 rows ...".
 data.left_out.blank: with no value for {{ column }}
 data.left_out.filter: outside the filter “{{ filter }}”
+data.left_out.unmatched: of {{ name }} with no match in the other sources
 data.left_out.copy: repeating an earlier row, with the same {{ column }}
 data.left_out.off_rhythm: dated off the usual rhythm, in a {{ period }} that has a row already
 

@@ -1,55 +1,78 @@
 # Effects, wherever they are told, and the section that holds them all.
 size.rise: a rise of {{ size }}
 size.fall: a fall of {{ size }}
-size.none: no clear change
 size.likely: likely {{ range }}
 size.anything: anything from {{ low }} to {{ high }}
 
 link.level: "{{ label }}: {{ level }}"
 link.against_level: against {{ reference }}
 link.against_before: against before
-link.on_average: on average
-link.controlled: "{% if controlled %}, other things equal{% endif %}"
-link.outcome: in {{ response | uncapital }} {{ scope }}
-link.subject.number: An increase of {{ step }} in {{ label | uncapital }}
-link.subject.level: For {{ label | uncapital }}, “{{ level }}” rather than “{{ reference }}”
-link.subject.trend: The passing of {{ step }}
-link.subject.step: Compared with before, the time {{ label | uncapital }}
-link.clear: "{{ subject }} goes with {{ move }} {{ outcome }}{% if likely %} ({{ likely }}){% endif %}{{ tail }}."
-link.unclear: "{{ subject }} could go with anything from {{ low }} to {{ high }} {{ outcome }}{{ tail }}."
-link.reverses: "{{ subject }} goes with {{ parts }}{{ tail }}."
-link.no_range: No range can be put on the link with {{ label | uncapital }}.
-link.it_varies: "It varies: {{ parts }}."
-link.varies: "The link with {{ label | uncapital }} varies: {% if level %}“{{ level }}”{% else %}an increase of {{ step }}{% endif %} goes with {{ parts }}."
-link.part: "{{ move }}{% if response %} in {{ response | uncapital }}{% endif %} {{ where }}"
-link.parts: "{{ parts | listed }}{% if extremes %}, at the extremes{% endif %}"
-link.categories: "Compared with “{{ reference }}”, {% if count < total %}{{ count }} of the {{ total }}{% elif total == 2 %}both{% else %}all {{ total }}{% endif %} other categories of {{ label | uncapital }} {{ 'differ' if count > 1 else 'differs' }} clearly {{ outcome }}{{ tail }}: {% if count > 1 %}from {% endif %}{{ ends | join(' to ') }}."
-link.categories_alike: Compared with “{{ reference }}”, no other category of {{ label | uncapital }} differs clearly in {{ response | uncapital }}.
-link.level_higher: "{{ size }} higher for “{{ level }}”"
-link.level_lower: "{{ size }} lower for “{{ level }}”"
+link.against_value: "{{ sides[0] }} against {{ sides[1] }}"
 link.withheld: No figure is given for {{ names | map('uncapital') | listed }}. {{ caveat }}
 link.caveat: Take care over {{ names | map('uncapital') | listed }}. {{ caveat }}
 
+# A finding is a clause in lower case. `outcome` is "price", or "the chance of survival".
+finding.sentence: "{{ ((scope ~ ', ' if scope else '') ~ ('it appears that ' if hedged else '') ~ clause) | capital }}."
+finding.short_run: from one {{ period }} to the next
+finding.on_average: on average
+finding.each.unit: each extra {{ step[2:] if step.startswith("1 ") else step }} of {{ label | uncapital }}
+finding.each.bare: each rise of {{ step }} in {{ label | uncapital }}
+finding.each.percent: each 1% rise in {{ label | uncapital }}
+finding.each.year: each {{ "year" if step.startswith("1 ") else step }} later in {{ label | uncapital }}
+finding.number.clear: "{{ each }} goes with {{ move }} in {{ outcome }}{{ ' in all' if in_all }}{% if likely %} ({{ likely }}){% endif %}"
+finding.number.unclear: "there is no clear link between {{ label | uncapital }} and {{ outcome }}: {{ signed }} for {{ each }}"
+finding.reverses: "the link between {{ label | uncapital }} and {{ outcome }} changes direction: {{ each }} goes with {{ parts | listed }}"
+finding.trend.clear: "{{ outcome }} {{ 'rose' if up else 'fell' }} by {{ size }} {{ 'a ' ~ step[2:] if step.startswith('1 ') else 'every ' ~ step }}{% if likely %} ({{ likely }}){% endif %}"
+finding.trend.unclear: "{{ outcome }} showed no clear trend: {{ signed }} {{ 'a ' ~ step[2:] if step.startswith('1 ') else 'every ' ~ step }}"
+finding.step.clear: >-
+  {{ outcome }} averaged {{ size }} {{ "more" if up else "less" }} than expected{% if likely %} ({{ likely }}){% endif %}
+  {{ "after " ~ label | uncapital ~ " began" ~ (" in " ~ date if date else "") if named else "from " ~ date ~ " on" }}
+finding.step.unclear: >-
+  {{ outcome }} did not clearly change
+  {{ "after " ~ label | uncapital ~ " began" ~ (" in " ~ date if date else "") if named else "in " ~ date }}: {{ signed }}
+finding.by: by {{ label | uncapital }}
+finding.side: “{{ name | uncapital if flag else name }}”
+finding.the_rest: the rest
+finding.two.clear: "{{ by ~ ', ' if by }}{{ outcome }} averaged {{ size }} {{ 'more' if up else 'less' }} for {{ one }} than for {{ other }}{% if likely %} ({{ likely }}){% endif %}"
+finding.two.chances: "{{ by ~ ', ' if by }}{{ outcome }} was {{ mean }} for {{ one }}, against {{ baseline }} for {{ other }}: {{ size }} {{ 'higher' if up else 'lower' }}{% if likely %} ({{ likely }}){% endif %}"
+finding.two.unclear: "{{ outcome }} did not clearly differ{{ ' ' ~ by if by }}: {{ signed }} for {{ one }} against {{ other }}"
+finding.category.clear: "{{ outcome }} differed by {{ label | uncapital }}: from {{ low }} to {{ high }}"
+finding.category.unclear: "{{ outcome }} did not clearly differ by {{ label | uncapital }}: the averages run from {{ low }} to {{ high }}"
+finding.at_level: "{{ value }} for “{{ level }}”"
+finding.part: "{{ size }} {{ where }}"
+finding.varies: "It varies: {{ parts | listed }}."
+finding.immediate: "{% if share %}About {{ share | percent }} of it comes within the same {{ period }}.{% else %}Within the same {{ period }}, the change is {{ size }}.{% endif %}"
+finding.total: Since then, that adds up to {{ move }}{% if likely %} ({{ likely }}){% endif %}.
+finding.across: Across its typical range ({{ range }}), that adds up to {{ move }}{% if likely %} ({{ likely }}){% endif %}.
+finding.other.without_controls: With nothing allowed for, the figure is {{ size }}.
+finding.other.declared: The model as declared, with its faults untreated, gives {{ size }}.
+finding.other.pooled: Comparing one {{ entity | uncapital }} with another as well would give {{ size }}.
+finding.other.without_season: With no allowance for the season, the figure would be {{ size }}.
+finding.other.without_trend: With no allowance for a trend, the figure would be {{ size }}.
+finding.other.with_slips: With every row kept, the figure would be {{ size }}.
+finding.other.without_strays: Without the stray rows, the figure would be {{ size }}.
+finding.other.with_remedies: With the remedies that the config turns off, the figure would be {{ size }}.
+
 effects.none: No effect is given, since the checks undermine every figure.
-effects.introduction: These figures say what goes with what; they do not show that one thing brings about another.{% if treated %} They come from the recommended model.{% endif %}{% if several %} Each holds the other predictors equal.{% endif %}
+effects.introduction: These figures say what goes with what; they do not show that one thing brings about another.{% if several %} Each holds the other predictors equal.{% endif %} A likely range is a {{ confidence | percent(4) }} confidence interval.
 effects.unsound: The checks undermine these figures; do not act on them.
-effects.across: Across the typical range of {{ label | uncapital }} ({{ range }}), the link adds up to {{ move }} in {{ response | uncapital }}{% if likely %} ({{ likely }}){% endif %}.
 effects.further: The table gives {{ count | counted("further link") }}.
 effects.unclear: With the others held equal, there is no clear link with {{ labels | map('uncapital') | listed(joint="or") }}.
 effects.chart: The effects, side by side
 effects.chart.numbers: Each mark is the change across a predictor's typical range, from its 10th to its 90th percentile.
-effects.chart.levels: A category is compared with its reference.
+effects.chart.levels: A category, or a yes-or-no, is compared with its reference.
 effects.chart.whiskers: Whiskers give the likely range.
 effects.chart.ranks: This only ranks them, since the model describes short-run changes.
 effects.chart.cut: "Shown: {{ shown }} of {{ count | whole }} effects, by weight; results.json has them all."
-effects.table: The difference in {{ response | uncapital }} that goes with each step
-effects.scoped: "{{ name }}, {{ scope }}"
+effects.table: The difference in {{ outcome }} that goes with each step{{ ", in per cent" if relative }}
 effects.part: … {{ where }}
-effects.part_in_units: … {{ where }}, in its own units
 effects.withheld: withheld
-effects.interval: A likely range is a {{ confidence | percent(4) }} confidence interval.
 effects.overlap: Where predictors overlap
 effects.shift: "The link with {{ label | uncapital }} {{ 'changes sign' if change == 'reverses' else change }} once {{ control | uncapital }} is allowed for: its coefficient goes from {{ alone }} to {{ controlled }}."
 effects.shifts_declared: These are coefficients of the declared model.
 effects.shifts_cut: These are the first of {{ count | whole }}; results.json has them all.
-effects.equation: The equation
+effects.on_average: "{{ name }}, on average"
+effects.in_all: "{{ name }}, in all"
+effects.as_a_whole: "{{ label }}, as a whole"
+effects.more_on: "More on {{ label | uncapital }}:"
+effects.cut: Shown are the weightiest {{ shown }} of {{ count | counted("effect") }}; the evidence has them all, with their parts.

@@ -20,7 +20,7 @@ label.of_recent: the size of recent errors
 label.level: "{{ name }}: {{ level }}"
 label.piece_of_poly: "{{ name }} {{ {2: 'squared', 3: 'cubed'}.get(place, 'to the power ' ~ place) }}"
 label.piece_of_spline: "{{ name }}, curve term {{ place }}"
-label.model: "{{ response }} on {{ terms | listed }}{% if extras %}, with {{ extras | listed(12) }}{% endif %}"
+label.model: "{{ response }} on {{ terms | map('uncapital') | listed }}{% if extras %}, with {{ extras | listed(12) }}{% endif %}"
 label.with_no_intercept: no intercept
 label.with_weights: weights
 label.with_differences: changes from one {{ period }} to the next
@@ -48,3 +48,8 @@ label.all_terms: Model
 label.residual: Residual
 label.total: Total
 label.declared: Declared
+label.plain: "{{ label | uncapital }}"
+label.rate: "{{ label | uncapital }} per {{ per | uncapital }}"
+label.chance: >-
+  the chance {% if event and event.casefold() not in ("yes", "true", "y") %}that {{ label | uncapital }} is “{{ event }}”
+  {%- elif label == name %}of “{{ label }}”{% else %}of {{ label | uncapital }}{% endif %}

@@ -5,7 +5,7 @@ page.group_title: "{{ title }}: {{ group }}"
 page.logo: Logo
 page.made: Made {{ made }}
 page.span: Data from {{ first }} to {{ last }}
-page.rows: "{{ used | whole }} of {{ read | counted('row') }} used"
+page.rows: "{{ used | whole }} of {{ read | counted('row') }} used{% if aside %} ({{ aside | whole }} set aside as stray){% endif %}"
 page.contents: Contents
 page.footer: "{{ title }} · made {{ made }}"
 page.number: Page {{ page }} of {{ pages }}
@@ -32,6 +32,7 @@ page.as_text: |
   {% if changes %}
   {{ say("section.changes") }}:{% for change in changes %}
   - {{ change }}{% endfor %}{% endif %}
+page.forecast_title: Forecast of {{ response | uncapital }}
 
 section.answer: The answer
 section.changes: Since the last run
@@ -61,6 +62,7 @@ status.skipped: Not checked
 
 key.clear: Clear
 key.in_doubt: Direction in doubt
-key.change: Change in {{ response | uncapital }}
+key.change: Change in {{ outcome }}
 key.this_run: This run
 key.matrix: "Blue: move together. Orange: move apart."
+key.outcome: "{{ outcome | capital }}"

@@ -9,7 +9,9 @@ rows.matrices_cut: The full matrices are in results.json.
 rows.correlation_matrix: Correlation matrix
 rows.covariance_matrix: Covariance matrix
 rows.left_out_heading: Rows left out
-rows.left_out: "{{ count | counted('row') }} {{ reason }}{% if rows %} ({{ 'row' if count == 1 else 'rows' }} {{ rows[:5] | listed(total=count) }}){% endif %}."
+rows.left_out: >-
+  {{ count | counted('row') }} {{ reason }}{% if ids %} ({{ ids[:5] | listed(total=count) }}){% elif rows %} ({{ 'row' if count == 1 else 'rows' }} {{ rows[:5] | listed(total=count) }}){% endif %}.
+  {%- if in_file and count > 5 %} They are all in left_out.csv.{% endif %}
 rows.filled_heading: Values filled in
 rows.filled: "Missing values were filled with estimates: {{ cells | listed }}."
 rows.filled_in: "{{ count | whole }} in {{ label | uncapital }}"
@@ -29,6 +31,9 @@ checks.stakes: Why it matters.
 checks.done: What was done.
 checks.tests: Test figures
 checks.tests_of: "Tests: {{ title }}"
+checks.break: In {{ date }}, which the config names, the declared model's link {{ "clearly changed" if changed else "did not clearly change" }} ({{ p | p_value }}).
+checks.break_treated: After the remedies, no clear change remains there.
+checks.break_untested: "A change in {{ date }} could not be tested. {{ why }}"
 done.action: "{{ action }}."
 done.fixed: This fixes the fault.
 done.allowed_for: This allows for the fault, but does not remove it.
@@ -37,6 +42,8 @@ done.in_vain: Nothing that was tried helped, so the fault remains.
 done.nothing: No remedy was applied, so the fault remains.
 done.by_the_way: The recommended model deals with it, with no remedy of its own.
 done.side_effect: It needs no remedy of its own, being a side effect of {{ fault }}.
+done.action_for_effects: "{{ action }} (for the effects)."
+done.action_for_predictions: "{{ action }} (for the predictions)."
 
 # Remedies and models
 models.none_needed: The checks called for no remedy.
@@ -45,17 +52,18 @@ models.none_applied: No remedy was applied.
 models.as_declared: "The report uses the model as declared: {{ description }}."
 models.description: "{{ description }}."
 models.role.declared: "Declared:"
-models.role.recommended: "Recommended:"
+models.role.recommended: "For the predictions:"
+models.role.effects: "For the effects:"
 models.fault.declared: A fault of the declared model.
-models.fault.recommended: A fault of the recommended model.
+models.fault.recommended: A fault of the model that predicts.
 models.for_fault: "For {{ fault }}:"
 models.chart: "{{ title }}, after the remedies"
 models.checks: The checks before and after the remedies
 models.after: "{{ title }}, after."
 models.tests_after: Test figures after the remedies
-models.tests: Tests of the recommended model
+models.tests: Tests of the model that predicts
 models.effects: Effects before and after
-models.effects_table: Average change in {{ response | uncapital }}, with likely ranges
+models.effects_table: Average change in {{ outcome }}, with likely ranges
 models.tried: What else was tried
 models.rejected: Remedies that lost
 models.pin_heading: To keep this model
@@ -73,11 +81,16 @@ models.twins: Predictors that nearly repeat each other
 models.twins_kept: The recommended model keeps them all, since dropping one hands its effect to its twin.
 models.alternatives: Other ways to handle them, with leave-one-out error
 models.pairs: "{{ pairs | map('join', ' ') | join('; ') }}"
+models.two_purposes: The effects come from a model that keeps the question as it was asked, which is how the average response moves. The predictions come from whichever model does best on unseen rows.
+models.for_effects: Remedies for the effects
+models.for_predictions: Remedies for the predictions
+models.rests_on_faulty: "{{ caption }}. This rests on the declared model, in which the checks found {{ faults | listed }}, so it does not bear on the answer"
+models.rests_on_other: "{{ caption }}. This rests on the declared model; the reported effects have their own ranges and p-values"
 
 # Unusual rows
 stray.model: the model
 stray.declared: the declared model
-stray.recommended: the recommended model
+stray.recommended: the model that predicts
 stray.them: "{{ 'it' if count == 1 else 'them' }}"
 stray.found: "{{ 'One row stands' if count == 1 else 'These rows stand' }} out in {{ model }}{% if why %} ({{ why }}){% endif %}. Unusual need not mean wrong, but the source is worth a look."
 stray.table: "{{ response }}{{ ' in that row' if count == 1 else ', the most influential row first' }}"
@@ -89,12 +102,14 @@ stray.figures: Influence figures
 stray.influence: The influence of each row
 stray.set_aside: "{{ model | capital }} sets aside {{ rows | length | counted('row') }}: {{ rows | listed(200) }}{% if rows[200:] %} ({{ say('page.in_results') }}){% endif %}."
 stray.after: After the remedies
+stray.for_effects: the model of the effects
+stray.the_report: the report
 
 # Validation
 unseen.exact: The formula gave every value, to within rounding.
-unseen.better: The average miss was {{ miss }}, {{ gain }} less than the {{ naive }} from a naive guess ({{ guess }}).
-unseen.no_better: The average miss was {{ miss }}, no better than the {{ naive }} from a naive guess ({{ guess }}).
-unseen.worse: The average miss was {{ miss }}, worse than the {{ naive }} from a naive guess ({{ guess }}).
+unseen.better: The {{ measure }} was {{ miss }}, {{ gain }} less than the {{ naive }} from a naive guess ({{ guess }}).
+unseen.no_better: The {{ measure }} was {{ miss }}, no better than the {{ naive }} from a naive guess ({{ guess }}).
+unseen.worse: The {{ measure }} was {{ miss }}, worse than the {{ naive }} from a naive guess ({{ guess }}).
 unseen.coverage: The likely ranges held {{ inside | whole }} of {{ rows | whole }} values ({{ share }}), against an aim of {{ aim | percent(4) }}.
 unseen.by_size: "By size of prediction: {{ thirds | map('join', ' ') | join(', ') }}."
 unseen.worst: "The worst miss was for {{ row }}: {{ predicted }} predicted, {{ actual }} in fact."
@@ -103,10 +118,15 @@ unseen.table: Misses in {{ response | uncapital }} on unseen rows
 unseen.naive: Naive guess
 unseen.second: A second test
 unseen.figures: Its figures
+unseen.measure: '{{ "deviance per row" if deviance else "average miss" }}'
+unseen.fell_back: Remedies that did no better on these rows were dropped from the predictions.
+unseen.remedied: With the remedies that were dropped
+unseen.horizons: By how far ahead
+unseen.by_horizon: The recommended forecast, at each horizon
 
 # Predictions
 predicted.unsound: The checks undermine these predictions; do not act on them.
-predicted.table: Predicted {{ response | uncapital }}
+predicted.table: Predictions of {{ outcome }}
 predicted.in_file: predictions.csv has them all
 predicted.input: "{{ label }}: {{ value }}"
 predicted.case: "{% if more or not inputs %}Case {{ position }}{% endif %}{% if more %}; {% endif %}{{ inputs | join('; ') }}{% if more %}; and {{ more }} more in predictions.csv{% endif %}"
@@ -115,4 +135,19 @@ predicted.not_given: not given
 predicted.noted: In all, {{ count | counted("prediction has", "predictions have") }} a note.
 predicted.kind.mean: Each prediction is the average expected for such a case.
 predicted.kind.median: "Each prediction is a median: the actual value is as likely to fall below it as above."
-predicted.range: A likely range is meant to hold {{ confidence | percent(4) }} of actual values.
+predicted.kind.chance: Each prediction is the share of such cases in which it is expected to happen.
+predicted.range: A likely range is meant to hold {{ "the true chance " ~ confidence | percent(4) ~ " of the time" if chance else confidence | percent(4) ~ " of actual values" }}.
+predicted.name: "{{ values | join(', ') or 'Case ' ~ case }}"
+predicted.all_noted: "For every case shown: {{ note }}"
+predicted.made_of: The forecast for {{ when }} starts from the recent average of {{ level }}{% if parts %}, with {{ parts | listed }}{% endif %}.
+predicted.part.trend: "{{ size }} for the trend"
+predicted.part.season: "{{ size }} for the season"
+predicted.part.predictors: "{{ size }} for the predictors"
+predicted.predictors_idle: Earlier forecasts were no better with the predictors than without them.
+predicted.parts: What each forecast is made of
+predicted.blend: The forecast is a blend of {{ shares | listed }}.
+predicted.member.regression: the regression ({{ share | percent }})
+predicted.member.smoothing: a level and season that adapt ({{ share | percent }})
+predicted.member.without_predictors: the series' own past alone ({{ share | percent }})
+predicted.member.arima: ARIMA errors ({{ share | percent }})
+predicted.member.last_cycle: the same period of the last cycle ({{ share | percent }})

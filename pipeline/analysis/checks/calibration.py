@@ -27,7 +27,7 @@ def hosmer_lemeshow(
     chances: np.ndarray, shares: np.ndarray, trials: np.ndarray, fitted: int = 2
 ) -> tuple[float, float, float] | None:
     """The statistic, its p and the mean gap. A fit to the same rows costs two degrees of freedom."""
-    said, seen, sizes = plotting.calibration(chances, shares, trials)
+    said, seen, sizes = plotting.in_bands(chances, shares, trials)
     if len(sizes) < 3:
         return None
     statistic = np.sum(sizes * (seen - said) ** 2 / np.maximum(said * (1 - said), 1 / sizes))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pipeline.config.schema import Config
 from pipeline.config.terms import parse_term
-from pipeline.data.table import Table, left_out
+from pipeline.data.table import Omission, Table
 from pipeline.errors import ConfigError, TooFewRowsError
 from pipeline.formatting import counted
 from pipeline.results.messages import say
@@ -87,7 +87,7 @@ def with_future(table: Table, config: Config) -> Table:
                 else rows[name]
             )
     taken = blank.index[is_wanted]
-    notes = (left_out(say("left_out.future"), taken),) if len(taken) else ()
+    notes = (Omission(say("left_out.future"), taken),) if len(taken) else ()
     return replace(
         table,
         frame=frame.drop(taken),

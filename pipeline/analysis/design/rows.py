@@ -13,20 +13,18 @@ from pipeline.analysis.design.spec import ModelSpec, bare_term, is_calendar, var
 from pipeline.analysis.design.timeline import Timeline, place
 from pipeline.config.schema import Config
 from pipeline.config.terms import IN_TIME, Term, column
-from pipeline.data.table import Table, refuse_blanks
+from pipeline.data.table import Omission, Table, refuse_blanks
 from pipeline.errors import ConfigError, DataError
 from pipeline.formatting import counted, listed
-from pipeline.results import LeftOut
 from pipeline.results.messages import Message, say
 
-ROWS_NAMED = 20
 DOMAINS = {"log": "above 0", "log1p": "above −1", "sqrt": "of 0 or more", "power": "of 0 or more"}
 
 
 @dataclass(frozen=True)
 class Selection:
     sample: Sample
-    left_out: tuple[LeftOut, ...]
+    left_out: tuple[Omission, ...]
 
 
 def gather(table: Table, config: Config, specs: Sequence[ModelSpec]) -> Sample:
@@ -152,7 +150,7 @@ def select(pool: Sample, specs: Sequence[ModelSpec]) -> Selection:
 
     def leave_out(unusable: np.ndarray, term: Term, reason: Message) -> None:
         if len(rows := np.sort(pool.rows[keep & unusable])):
-            left_out.append(LeftOut(reason, len(rows), tuple(rows[:ROWS_NAMED].tolist())))
+            left_out.append(pool.table.omission(reason, rows))
             faults.append(f"{counted(len(rows), 'row')} with no value for `{term.text}`")
             keep[unusable] = False
 

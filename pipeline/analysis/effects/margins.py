@@ -121,11 +121,17 @@ class Margins:
     def _means(self) -> np.ndarray:
         return self._x.mean(axis=0)
 
+    @cached_property
+    def exposure(self) -> float:
+        size = self.fit.spec.exposure
+        return float(self.rows.value(size).mean()) if size else 1.0
+
     def estimate(self, figure: Figure) -> Estimate:
         return self.inference.estimate(figure.value, figure.gradient, figure.sampling)
 
     def level(self, mean: Figure) -> Interval:
-        """A mean response, with a range that stays possible for a chance or a count."""
+        """A mean response or rate, with a range that stays possible for a chance or a count."""
+        mean = mean.times(1 / self.exposure)
         found = self.estimate(mean)
         if self.fit.is_linear or not mean.value > 0:
             return found.interval

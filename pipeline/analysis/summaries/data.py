@@ -16,16 +16,18 @@ from pipeline.analysis.design.spec import is_calendar
 from pipeline.analysis.least_squares import chunks
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.predict import limits
+from pipeline.analysis.summaries.left_out import summary_of
 from pipeline.analysis.verdict.dropped import differ_in_response
 from pipeline.config.terms import Term
-from pipeline.results import Correlations, DataSummary, LeftOut, Variable, finite
+from pipeline.data.table import Omission
+from pipeline.results import Correlations, DataSummary, Variable, finite
 from pipeline.results.messages import Message, say
 
 MOST_CODES = 12
 QUANTILES = {"min": 0, "q1": 25, "median": 50, "q3": 75, "max": 100}
 
 
-def describe_data(fit: Fit, left_out: tuple[LeftOut, ...], predicts: Fit) -> DataSummary:
+def describe_data(fit: Fit, left_out: tuple[Omission, ...], predicts: Fit) -> DataSummary:
     sample, table, timeline = fit.whole, fit.whole.table, fit.whole.timeline
     shown = [v for v in fit.spec.variables if not is_calendar(v) and not naming.is_date(v, sample)]
     numbers = [fit.spec.outcome, *(v for v in shown if v not in sample.levels)]
@@ -34,18 +36,20 @@ def describe_data(fit: Fit, left_out: tuple[LeftOut, ...], predicts: Fit) -> Dat
     return DataSummary(
         rows_read=table.rows_read,
         rows_used=len(sample),
-        left_out=(*table.left_out, *left_out),
+        left_out=tuple(map(summary_of, left_out)),
         notes=(*table.notes, *_hints(fit)),
         response=replace(
             _variable(fit.spec.outcome, sample, sds),
             kind=kind_of(predicts.spec, sample),
             event=event_of(fit.spec.outcome, table),
+            per=naming.label(fit.spec.exposure, sample) if fit.spec.exposure else "",
         ),
         predictors=tuple(_variable(variable, sample, sds) for variable in shown),
         correlations=_correlations(numbers, covariance, sample),
         span=(timeline.label(0), timeline.label(len(sample) - 1)) if timeline else None,
         period=naming.period(sample),
         hash=table.hash,
+        entity=naming.label(sample.entity, sample) if sample.entity else "",
     )
 
 

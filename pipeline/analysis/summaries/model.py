@@ -60,6 +60,7 @@ def effects_model(answer: Answer, remedies: tuple[str, ...]) -> EffectsModel:
         rows=len(fit.sample),
         set_aside=_set_aside(fit),
         fillings=FILLINGS if fit.whole.has_filled else 0,
+        differences=fit.spec.differences,
     )
 
 

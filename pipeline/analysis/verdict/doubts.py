@@ -61,10 +61,14 @@ def of_the_rows(found: Findings) -> Iterator[Doubt]:
     declared, before = found.diagnosed.declared, found.diagnosed.before
     if found.failed("sample_size"):
         yield doubt(say("doubt.too_few_rows"), "sample_size", level="unsound")
-    elif found.failed("outliers") and before["outliers"].is_fact and not found.fit.spec.differences:
-        if (decisive := influence(found.fit)).decisive.any():
-            ids = tuple(found.fit.tested.ids(decisive.positions[:1]))
-            yield doubt(say("found.decisive", ids=ids, count=1), "outliers", level="unsound")
+    elif (
+        found.failed("outliers")
+        and before["outliers"].is_fact
+        and not found.fit.spec.differences
+        and (pulling := influence(found.fit)).decisive.any()
+    ):
+        ids = tuple(found.fit.tested.ids(pulling.positions[:1]))
+        yield doubt(say("found.decisive", ids=ids, count=1), "outliers", level="unsound")
     if (
         found.failed("stationarity")
         and found.answer.free.differences

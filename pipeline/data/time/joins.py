@@ -10,6 +10,7 @@ from pipeline.data.cells import Origin
 from pipeline.data.io.sheet import Sheet
 from pipeline.data.needs import Header, Need, Role, parts_of, roles_of, time_name, time_of
 from pipeline.data.reading import Reading, find_needs, no_column
+from pipeline.data.table import Omission, labels_of
 from pipeline.data.time.calendar import Calendar, infer_calendar
 from pipeline.data.time.candidates import offered_dates, offered_years
 from pipeline.data.time.coverage import is_log, partly_covered, refuse_copies
@@ -47,8 +48,9 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
             for part, frame in zip(parts, frames, strict=True)
         )
         raise DataError(f"the sources have no whole {frequency} in common: {'; '.join(spans)}")
-    for part, frame in zip(parts, frames, strict=True):
-        _note_unmatched(part, frame, joined, periods)
+    unmatched = [
+        _unmatched(part, frame, joined, periods) for part, frame in zip(parts, frames, strict=True)
+    ]
     notes = [say("data.source", name=p.name, note=note) for p in parts for note in p.origin.notes]
     joined = joined.sort_values(time, kind="stable")
     calendar = infer_calendar(joined[time]) if frequency == "day" else periods.calendar
@@ -64,6 +66,7 @@ def join(config: Config, sheets: list[Sheet]) -> tuple[Reading, str, Calendar]:
         typed={name: joined[name].values for name in joined},
         labels={name: label for part in parts for name, label in part.labels.items()},
         joined=[sheet.origin for sheet in sheets],
+        left_out=[each for each in unmatched if each.count],
     )
     return reading, time, calendar
 
@@ -179,9 +182,7 @@ def _in_spelling_of(model: pd.Series, values: pd.Series) -> pd.Categorical:
     return pd.Categorical.from_codes(codes[values.cat.codes], dtype=model.dtype)
 
 
-def _note_unmatched(
-    part: Part, frame: pd.DataFrame, joined: pd.DataFrame, periods: Periods
-) -> None:
+def _unmatched(part: Part, frame: pd.DataFrame, joined: pd.DataFrame, periods: Periods) -> Omission:
     time, *keys = part.keys
     alone = ~frame[time].isin(joined[time])
     early, late = frame[time] < joined[time].min(), frame[time] > joined[time].max()
@@ -190,3 +191,16 @@ def _note_unmatched(
         part.origin.note(say("data.join.unmatched", periods=named))
     if lost := (~alone).sum() - len(joined.drop_duplicates(part.keys)):
         part.origin.note(say("data.join.unmatched_keys", columns=keys, count=int(lost)))
+    rows = frame[~_keyed(frame, part.keys).isin(_keyed(joined, part.keys))]
+    names = periods.calendar.labels(rows[time])
+    for key in keys:
+        names = labels_of(rows[key]).fillna("") + " " + names
+    return Omission(say("data.left_out.unmatched", name=part.name), rows.index, names, part.name)
+
+
+def _keyed(frame: pd.DataFrame, keys: list[str]) -> pd.MultiIndex:
+    """Categories match whatever their case, as in the join."""
+    cells = (frame[key] for key in keys)
+    return pd.MultiIndex.from_arrays(
+        [each.astype("str").str.lower() if each.dtype == "category" else each for each in cells]
+    )

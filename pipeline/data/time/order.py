@@ -7,7 +7,7 @@ import pandas as pd
 
 from pipeline.data.parsing.kinds import Values
 from pipeline.data.reading import Reading
-from pipeline.data.table import labels_of, lacking, left_out, refuse_blanks, repeated
+from pipeline.data.table import Omission, labels_of, lacking, refuse_blanks, repeated
 from pipeline.data.time.calendar import Calendar, infer_calendar
 from pipeline.data.time.coverage import is_series
 from pipeline.errors import DataError
@@ -86,7 +86,7 @@ def _without_repeats(
             "times with their offset. If times may repeat, give the source `events: true`"
         )
     reason = say("data.left_out.copy", column=time)
-    reading.left_out.append(left_out(reason, reading.rows[np.sort(later)]))
+    reading.left_out.append(Omission(reason, reading.rows[np.sort(later)]))
     return np.delete(order, again)
 
 

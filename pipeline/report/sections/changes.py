@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pipeline.formatting import amount, day, day_and_time
+from pipeline.formatting import day, day_and_time
 from pipeline.report import document as doc
-from pipeline.report.cells import change_unit, measured
+from pipeline.report.cells import change_unit, distance, likely_range, measured
 from pipeline.report.document import Cell, Part, badge
 from pipeline.report.effect_size import EffectSize
 from pipeline.report.own_charts import path_layers
 from pipeline.report.phrases import name_of, ranked, step_cell
-from pipeline.report.sections.predictions import likely_range
 from pipeline.results import Result
 from pipeline.results.charts import Chart
 from pipeline.results.messages import Words, say
@@ -119,7 +118,7 @@ def _move(move: EffectMove, result: Result) -> Words:
 def _paths(result: Result, changes: Changes) -> Iterator[Chart]:
     response = result.data.response
     for at, effect in enumerate(ranked(result), 1):
-        path = changes.paths.get(effect.predictor, ())
+        path, size = changes.paths.get(effect.predictor, ()), EffectSize.of(effect, response)
         if len(path) > 1 and effect.claim != "withheld":
             yield Chart(
                 f"runs-{at}",
@@ -127,9 +126,9 @@ def _paths(result: Result, changes: Changes) -> Iterator[Chart]:
                 say("changes.path.caption", count=len(path), since=day(path[0][0])),
                 say("changes.path.x"),
                 say("changes.path.y", response=response.label),
-                path_layers(path, 1),
+                path_layers(path, size.factor),
                 x_categories=tuple(f"{made.day} {made:%b %Y}" for made, _ in path),
-                y_unit="%" if EffectSize.of(effect, response).relative else change_unit(response),
+                y_unit="%" if size.relative else change_unit(response),
             )
 
 
@@ -160,14 +159,15 @@ def _record(result: Result, changes: Changes) -> list[Part]:
     """Left out while it would only repeat a single new score."""
     if sum(each.count for each in changes.record) <= min(len(changes.scored), 1):
         return []
-    unit, others = result.data.response.unit, any(each.horizon for each in changes.record)
+    response, others = result.data.response, any(each.horizon for each in changes.record)
     rows = (
         [
             _ahead(each.horizon, result) or (say("changes.ahead.other") if others else None),
             f"{each.count:,}",
-            amount(each.miss, unit),
+            distance(each.miss, response),
             say(
-                "changes.high" if each.bias > 0 else "changes.low", by=amount(abs(each.bias), unit)
+                "changes.high" if each.bias > 0 else "changes.low",
+                by=distance(abs(each.bias), response),
             ),
             say("changes.held", inside=each.inside, count=each.ranged) if each.ranged else None,
         ]

@@ -1,12 +1,14 @@
 """The assumptions: a table at a glance, then a card for each one that could be checked."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from pipeline.config.schema import Config
 from pipeline.report import document as doc
-from pipeline.report.cells import figure, p_cell
+from pipeline.report.cells import figure, p_cell, period_name
 from pipeline.report.document import Badge, Part
-from pipeline.results import Finding, Result
+from pipeline.results import Diagnosis, Finding, Result, Treatment
 from pipeline.results.charts import Chart, Charts
 from pipeline.results.messages import Words, say
 
@@ -34,6 +36,7 @@ def checks(config: Config, result: Result, charts: Charts) -> list[Part]:
     for name, titles in clear.items():
         listed = say("checks.titles", titles=titles) if titles else None
         parts += doc.text(listed, label=say(f"checks.those.{name}"))
+    parts += doc.text(*_breaks(config, result))
     cards = [_card(id, config, result, charts) for id in order if found[id].status != "skipped"]
     why = [doc.Text(why, "note", say("checks.titles", titles=t)) for why, t in skipped.items()]
     unchecked = doc.headed(say("status.skipped"), why)
@@ -53,6 +56,34 @@ def tests_table(caption: Words, findings: list[Finding]) -> list[Part]:
     return doc.table(caption, doc.columns("test", "statistic p", prose="note"), rows)
 
 
+def _breaks(config: Config, result: Result) -> Iterator[Words]:
+    """The test at each date that the config names."""
+    models = result.declared, result.recommended
+    before, after = (
+        [t for key, t in m.assumptions["stability"].tests.items() if key.startswith("chow")]
+        for m in models
+    )
+    level = 1 - result.confidence
+    for date, first, second in zip_longest(config.breaks if before else (), before, after):
+        if first.p is None:
+            yield say("checks.break_untested", date=period_name(date), why=first.note)
+            continue
+        yield say("checks.break", date=period_name(date), changed=first.p < level, p=first.p)
+        if first.p < level and second and (second.p or 0) >= level:
+            yield say("checks.break_treated")
+
+
+def _action(treatment: Treatment, diagnosis: Diagnosis) -> Words:
+    """Where the two models meet a fault in their own ways, say which is meant."""
+    effects, predictions = (
+        [each.action for each in own if each.cause == treatment.cause]
+        for own in (diagnosis.for_effects, diagnosis.applied)
+    )
+    shared = treatment.action in effects and treatment.action in predictions
+    purpose = "effects" if treatment.action in effects else "predictions"
+    return say("done.action" if shared else f"done.action_for_{purpose}", action=treatment.action)
+
+
 def _with_role(status: Badge, id: str, result: Result) -> Badge:
     if id in result.diagnosis.causes:
         return replace(status, text=say("checks.root_cause", status=status.text))
@@ -67,7 +98,11 @@ def _card(id: str, config: Config, result: Result, charts: Charts) -> doc.Card:
     if finding.status != "pass":
         parts += doc.text(finding.stakes, label=say("checks.stakes"))
     parts += doc.text(*_what_was_done(id, result), label=say("checks.done"))
-    parts += doc.figures(map(_with_key, charts.checks.get(id, ())))
+    pictures = list(map(_with_key, charts.checks.get(id, ())))
+    if finding.status == "fail" and pictures:
+        caption = doc.together(say(f"check.{id}.in_picture"), pictures[0].caption)
+        pictures[0] = replace(pictures[0], caption=caption)
+    parts += doc.figures(pictures)
     tests = tests_table(say("checks.tests_of", title=finding.title), [finding])
     parts += doc.details(say("checks.tests"), tests)
     return doc.Card(f"check-{id}", finding.title, [status_badge(id, finding, config)], parts)
@@ -80,9 +115,11 @@ def _with_key(chart: Chart) -> Chart:
 
 def _what_was_done(id: str, result: Result) -> list[Words]:
     diagnosis = result.diagnosis
-    if applied := [each for each in diagnosis.applied if each.cause == id]:
+    if applied := [
+        each for each in (*diagnosis.for_effects, *diagnosis.applied) if each.cause == id
+    ]:
         outcome = "done.fixed" if any(each.fixes for each in applied) else "done.allowed_for"
-        actions = (say("done.action", action=each.action) for each in applied)
+        actions = dict.fromkeys(_action(each, diagnosis) for each in applied)
         return [*actions, say("done.partly" if id in diagnosis.untreated else outcome)]
     if id in diagnosis.untreated:
         tried = any(each.cause == id for each in diagnosis.rejected)
@@ -90,5 +127,5 @@ def _what_was_done(id: str, result: Result) -> list[Words]:
     if id in diagnosis.causes:
         return [say("done.by_the_way")]
     if cause := diagnosis.consequences.get(id):
-        return [say("done.side_effect", fault=result.declared.assumptions[cause].fault)]
+        return [say("done.side_effect", fault=say(f"check.{cause}.fault"))]
     return []

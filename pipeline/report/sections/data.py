@@ -5,6 +5,7 @@ from pipeline.report.cells import figure, fixed, p_cell, with_unit
 from pipeline.report.document import Part
 from pipeline.report.effect_size import EffectSize
 from pipeline.report.phrases import name_of
+from pipeline.report.sections.answer import main_chart
 from pipeline.results import Correlations, Result, Variable
 from pipeline.results.charts import Charts
 from pipeline.results.messages import Words, say
@@ -21,7 +22,7 @@ def data(result: Result, charts: Charts) -> list[Part]:
     table = doc.table(say("rows.summary"), doc.columns("column", SUMMARY), rows)
     left_out = (say("rows.left_out", **vars(each)) for each in summary.left_out)
     return [
-        *doc.figures(charts.data),
+        *doc.figures(c for c in charts.data if c.name != main_chart(result, charts)[0].name),
         *(doc.details(say("rows.figures"), table) if len(variables) > MOST_OPEN_ROWS else table),
         *doc.bullets(_levels(each) for each in variables if each.levels),
         *doc.details(say("rows.correlations"), _correlations(summary.correlations)),

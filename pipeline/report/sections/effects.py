@@ -1,141 +1,131 @@
-"""Each effect in real units: in sentences, in one chart and in one table."""
+"""Each effect in real units: in sentences, in pictures and in a table."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from pipeline.report import document as doc
-from pipeline.report import phrases
-from pipeline.report.cells import figure, from_to, measured, p_cell
+from pipeline.report import findings, phrases
+from pipeline.report.cells import figure, p_cell
 from pipeline.report.document import Part
 from pipeline.report.effect_size import EffectSize
-from pipeline.report.own_charts import ranges_chart
-from pipeline.report.phrases import by_predictor, name_of, shows_link, stated
-from pipeline.report.sections.answer import headline_effects, sentences
+from pipeline.report.headline import effects_headline, effects_lead, lead, top_effects
+from pipeline.report.phrases import asks_predictions, by_predictor, name_of, shows_link, stated
+from pipeline.report.sections.answer import effect_charts, main_chart
 from pipeline.results import Effect, Result
-from pipeline.results.charts import Chart
+from pipeline.results.charts import Charts
 from pipeline.results.messages import Words, say
 
 MOST_SENTENCES = 6
-MOST_RANGES = 12
 SUMMARY_SENTENCES = 2
 SUMMARY_ROWS = 8
+Row = list[Words | None]
 
 
-def effects(result: Result) -> list[Part]:
-    model, title = result.recommended, say("evidence.effects")
-    equation = doc.headed(say("effects.equation"), [doc.Code(model.equation)])
+def effects(result: Result, charts: Charts) -> list[Part]:
+    first = [effects_headline(result), *effects_lead(result)] if asks_predictions(result) else []
+    told = [*lead(result), *first]
     if not stated(result):
-        said = doc.text(say("effects.none")) + doc.bullets(_caveats(result))
-        return said + doc.evidence(title, equation)
-    treated, several = bool(model.remedies), phrases.has_several_predictors(result)
-    unsound, links = result.verdict.effects == "unsound", list(filter(None, _links(result)))
+        return doc.text(*first, say("effects.none")) + doc.bullets(_caveats(result, told))
+    several = len(by_predictor(result.recommended.effects)) > 1
+    unsound, links = result.verdict.effects == "unsound", list(filter(None, _links(result, told)))
     brief, whole = _tables(result)
     summary = [
-        *doc.text(say("effects.introduction", treated=treated, several=several)),
+        *doc.text(*first),
         *([doc.Text(say("effects.unsound"), "warning")] if unsound else []),
-        *doc.bullets([*links[:SUMMARY_SENTENCES], _unclear(result), *_caveats(result)]),
+        *doc.bullets([*links[:SUMMARY_SENTENCES], _unclear(result), *_caveats(result, told)]),
         *brief,
+        *doc.note(say("effects.introduction", several=several, confidence=result.confidence)),
     ]
+    shown = {chart.name for chart in main_chart(result, charts)}
     evidence = [
         *doc.bullets(links[SUMMARY_SENTENCES:]),
-        *doc.figures(_chart(result)),
+        *doc.figures(each for each in effect_charts(result, charts) if each.name not in shown),
         *whole,
         *doc.headed(say("effects.overlap"), _shifts(result)),
-        *equation,
     ]
-    return summary + doc.evidence(title, evidence)
+    return summary + doc.evidence(say("evidence.effects"), evidence)
 
 
-def _links(result: Result) -> Iterator[Words]:
-    """What the answer has not said, the weightiest first."""
-    linked, top = list(filter(shows_link, by_predictor(stated(result)))), headline_effects(result)
-    for group in linked[:MOST_SENTENCES]:
-        link = None if group == top else phrases.link_sentence(group, result)
-        parts = None if group[1:] else phrases.parts_sentence(group[0], result, group != top)
-        yield doc.together(link, parts) or _across_range(group[0], result)
-    if rest := linked[MOST_SENTENCES:]:
+def _links(result: Result, told: list[Words | None]) -> Iterator[Words]:
+    """What has not been said above, the weightiest first."""
+    top = top_effects(result)
+    groups = [g for g in by_predictor(stated(result)) if shows_link(g, result) or g[0].others]
+    for group in groups[:MOST_SENTENCES]:
+        more = [*findings.particulars(group, result), findings.across_range(group[0], result)]
+        more = [each for each in more if each and each not in told]
+        if group == top and more:
+            yield doc.together(say("effects.more_on", label=group[0].label), *more)
+        elif group != top and (said := findings.finding(group, result)) not in told:
+            yield doc.together(said, *more)
+    if rest := groups[MOST_SENTENCES:]:
         yield say("effects.further", count=len(rest))
 
 
 def _unclear(result: Result) -> Words:
     groups = by_predictor(stated(result))
-    labels = [group[0].label for group in groups if not shows_link(group)]
+    labels = [group[0].label for group in groups if not shows_link(group, result)]
     return say("effects.unclear", labels=labels) if 0 < len(labels) < len(groups) else ""
 
 
-def _in_turns(effects: list[Effect]) -> list[Effect]:
-    """Every predictor gets a place before any category gets a second."""
-    turns = [(turn, each) for group in by_predictor(effects) for turn, each in enumerate(group)]
-    return [each for _, each in sorted(turns, key=lambda pair: pair[0])]
-
-
-def _caveats(result: Result) -> list[Words]:
-    """Each caveat once, with the effects that share it, unless the first screen gave it."""
+def _caveats(result: Result, told: list[Words | None]) -> list[Words]:
+    """Each caveat once, with the effects that share it."""
     sharing: dict[Words | None, list[Effect]] = {}
     for effect in phrases.ranked(result):
         sharing.setdefault(effect.caveat, []).append(effect)
-    told, said = sentences(result), (phrases.caveat_sentence(e, result) for e in sharing.values())
+    said = (findings.caveat_sentence(each, result) for each in sharing.values())
     return [sentence for sentence in said if sentence and sentence not in told]
 
 
-def _across_range(effect: Effect, result: Result) -> Words:
-    variable, response = phrases.variable_of(effect, result), result.data.response
-    if effect.typical is None or phrases.reverses(effect) or result.recommended.differences:
-        return ""
-    low, high = (measured(end, variable) for end in effect.typical)
-    span, size = from_to(low, high, variable.unit), EffectSize(effect.over_range, response)
-    # A date or a trend has no summary, and a predictor with two values has only its one step.
-    if not span or not variable.summary or effect.over_range == effect.per_step:
-        return ""
-    names = {"label": effect.label, "response": response.label}
-    return say("effects.across", range=span, move=size.move(), likely=size.likely(), **names)
-
-
 def _tables(result: Result) -> tuple[list[Part], list[Part]]:
-    """One for the summary and, if that holds only the weightiest, one of all for the evidence."""
-    response, effects = result.data.response, result.recommended.effects
-    rows = {effect.predictor: list(_rows(effect, result)) for effect in effects}
+    """For the summary and, if that holds only the weightiest, for the evidence."""
+    groups = by_predictor(result.recommended.effects)
+    rows = [(group[0], row) for group in groups for row in _rows_of(group, result)]
+    if len(rows) <= SUMMARY_ROWS:
+        return _by_unit(rows, result), []
+    weightiest = phrases.in_turns(phrases.ranked(result))
+    first = [(each, next(_rows(each, result))) for each in weightiest[:SUMMARY_ROWS]]
+    cut = say("effects.cut", shown=len(first), count=len(weightiest))
+    return _by_unit(first, result) + doc.note(cut), _by_unit(rows, result)
+
+
+def _by_unit(rows: list[tuple[Effect, Row]], result: Result) -> list[Part]:
+    """Per cent and the response's own units never share a column."""
+    response, tables = result.data.response, dict[bool, list[Row]]()
+    for effect, row in rows:
+        tables.setdefault(EffectSize.of(effect, response).relative, []).append(row)
     heads = doc.columns("predictor step", "change", "likely") + doc.columns(numbers="p")
-    caption = say("effects.table", response=response.label)
-    ranged = any(EffectSize.of(effect, response).ends for effect in effects)
-    note = doc.note(say("effects.interval", confidence=result.confidence) if ranged else None)
-    whole = doc.table(caption, heads, chain(*rows.values())) + note
-    if sum(map(len, rows.values())) <= SUMMARY_ROWS:
-        return whole, []
-    weightiest = [rows[each.predictor][0] for each in _in_turns(phrases.ranked(result))]
-    return doc.table(caption, heads, weightiest, SUMMARY_ROWS, doc.IN_EVIDENCE) + note, whole
+    outcome = phrases.outcome_of(response)
+    return [
+        part
+        for relative, own in tables.items()
+        for part in doc.table(say("effects.table", outcome=outcome, relative=relative), heads, own)
+    ]
 
 
-def _rows(effect: Effect, result: Result) -> Iterator[list[Words | None]]:
-    response, scope = result.data.response, phrases.scope_of(effect)
-    step = "+1%" if effect.elasticity else phrases.step_cell(effect, result)
+def _rows_of(group: list[Effect], result: Result) -> Iterator[Row]:
+    if group[1:] and group[0].claim != "withheld" and group[0].term_p is not None:
+        yield [
+            say("effects.as_a_whole", label=group[0].label),
+            None,
+            None,
+            None,
+            p_cell(group[0].term_p),
+        ]
+    for effect in group:
+        yield from _rows(effect, result)
+
+
+def _rows(effect: Effect, result: Result) -> Iterator[Row]:
+    name, step = name_of(effect), phrases.step_cell(effect, result)
     if effect.claim == "withheld":
-        yield [name_of(effect), step, say("effects.withheld"), None, None]
+        yield [name, step, say("effects.withheld"), None, None]
         return
-    size, name = EffectSize.of(effect, response), name_of(effect)
-    name = say("effects.scoped", name=name, scope=scope) if scope else name
+    size, varies = EffectSize.of(effect, result.data.response), phrases.varies(effect)
+    if varies or effect.immediate:
+        name = say("effects.on_average" if varies else "effects.in_all", name=name)
     yield [name, step, size.signed(), size.signed_range(), p_cell(effect.p)]
-    code = "effects.part_in_units" if size.relative and not response.unit else "effects.part"
-    for where, interval in effect.parts.items() if phrases.varies(effect) else ():
-        if where != scope or size.relative:
-            part = EffectSize(interval, response)
-            yield [say(code, where=where), None, part.signed(), part.signed_range(), None]
-
-
-def _chart(result: Result) -> list[Chart]:
-    every = stated(result)
-    if len(every) < 2:
-        return []
-    shown = _in_turns(every)[:MOST_RANGES]
-    caption = doc.together(
-        say("effects.chart.numbers") if any(each.level is None for each in shown) else None,
-        say("effects.chart.levels") if any(each.level is not None for each in shown) else None,
-        say("effects.chart.whiskers"),
-        say("effects.chart.ranks") if result.recommended.differences else None,
-        say("effects.chart.cut", shown=len(shown), count=len(every)) if every[len(shown) :] else "",
-    )
-    rows = [(name_of(each), each.over_range, phrases.is_clear(each)) for each in shown]
-    return [ranges_chart("effects", say("effects.chart"), caption, result.data.response, rows)]
+    own_step = f"+{phrases.step_of(effect, result)}" if effect.elasticity else None
+    for where, part in findings.parts_of(effect, result) if varies else ():
+        yield [say("effects.part", where=where), own_step, part.signed(), part.signed_range(), None]
 
 
 def _shifts(result: Result) -> list[Part]:

@@ -8,9 +8,15 @@ from pipeline.report import document as doc
 from pipeline.report.cells import figure, fixed, p_cell
 from pipeline.report.document import Part, Text
 from pipeline.report.effect_size import EffectSize
-from pipeline.report.phrases import name_of, step_cell
+from pipeline.report.phrases import effects_model, name_of, outcome_of, step_cell
 from pipeline.report.sections.checks import TROUBLE, status_badge, tests_table
-from pipeline.results import Contribution, Effect, Result, Rival, TwinAlternative, Variable
+from pipeline.results import (
+    Contribution,
+    Result,
+    Rival,
+    Treatment,
+    TwinAlternative,
+)
 from pipeline.results.charts import Charts
 from pipeline.results.messages import Words, say
 
@@ -42,33 +48,46 @@ def _untreated(result: Result) -> list[Part]:
 
 def _treated(config: Config, result: Result, charts: Charts) -> list[Part]:
     both, parts = {"declared": result.declared, "recommended": result.recommended}, []
-    for role, model in both.items():
+    for role, model in {
+        "declared": result.declared,
+        "effects": effects_model(result),
+        **both,
+    }.items():
         description = say("models.description", description=model.description)
         parts += doc.text(description, label=say(f"models.role.{role}"))
+    parts += doc.note(say("models.two_purposes"))
     for role, model in both.items():
         parts += _impossible(model.impossible, say(f"models.fault.{role}"), result)
     after = tests_table(say("models.tests"), list(result.recommended.assumptions.values()))
     return [
         *parts,
-        *_applied(result),
-        *doc.figures(replace(c, title=say("models.chart", title=c.title)) for c in charts.remedy),
-        *_before_and_after(config, result),
-        *doc.details(say("models.tests_after"), after),
+        *doc.headed(say("models.for_effects"), _applied(result.diagnosis.for_effects)),
         *doc.details(say("models.effects"), _effects_before_and_after(result)),
+        *doc.headed(say("models.for_predictions"), _applied(result.diagnosis.applied)),
+        *doc.figures(replace(c, title=say("models.chart", title=c.title)) for c in charts.remedy),
+        *(_before_and_after(config, result) if result.diagnosis.applied else []),
+        *doc.details(say("models.tests_after"), after),
     ]
 
 
-def _applied(result: Result) -> list[Part]:
+def _applied(applied: tuple[Treatment, ...]) -> list[Part]:
     """A paragraph for each fault. Remedies that had the same outcome share its sentence."""
-    applied, parts = result.diagnosis.applied, []
+    parts = []
     for cause in dict.fromkeys(each.cause for each in applied):
         actions: dict[Words, list[Words]] = {}
         for each in (each for each in applied if each.cause == cause):
             actions.setdefault(each.outcome, []).append(say("done.action", action=each.action))
         said = (sentence for outcome, done in actions.items() for sentence in (*done, outcome))
-        fault = result.declared.assumptions[cause].fault
-        parts += doc.text(*said, label=say("models.for_fault", fault=fault))
+        parts += doc.text(*said, label=say("models.for_fault", fault=say(f"check.{cause}.fault")))
     return parts
+
+
+def on_declared(caption: Words, result: Result) -> Words:
+    """A table that rests on the declared model says so, where that is not what the answer does."""
+    faults = [say(f"check.{cause}.fault") for cause in result.diagnosis.causes]
+    same = effects_model(result).description == result.declared.description
+    code = "models.rests_on_faulty" if faults else "models.rests_on_other"
+    return caption if same and not faults else say(code, caption=caption, faults=faults)
 
 
 def _impossible(sentence: Words | None, label: Words, result: Result) -> list[Part]:
@@ -81,7 +100,7 @@ def _before_and_after(config: Config, result: Result) -> list[Part]:
     rows: list[list[doc.Cell]] = []
     remaining: list[Part] = []
     for id, after in result.recommended.assumptions.items():
-        before = result.declared.assumptions[id]
+        before = result.declared.assumptions.get(id, after)
         if (statuses := {before.status, after.status}) & TROUBLE and "skipped" not in statuses:
             rows.append([after.title, *(status_badge(id, f, config) for f in (before, after))])
             if after.status != "pass" and after.reason != before.reason:
@@ -90,20 +109,25 @@ def _before_and_after(config: Config, result: Result) -> list[Part]:
 
 
 def _effects_before_and_after(result: Result) -> list[Part]:
+    """The declared model's effects, on the scale of the reported ones where it has that."""
     response, rows = result.data.response, []
     declared = {effect.predictor: effect for effect in result.declared.effects}
     for effect in result.recommended.effects:
         if before := declared.get(effect.predictor):
-            sizes = (_for_step(each, effect.step, response) for each in (before, effect))
-            rows.append([name_of(effect), step_cell(effect, result), *sizes])
+            sizes = [EffectSize.of(each, response) for each in (before, effect)]
+            alike = (
+                len({(e.step, e.percent is None, e.elasticity is None) for e in (before, effect)})
+                == 1
+            )
+            if not alike:
+                sizes = [EffectSize.scaled(e, effect.step, response) for e in (before, effect)]
+            cells = (
+                say("effects.withheld") if each.claim == "withheld" else size.signed_with_range()
+                for each, size in zip((before, effect), sizes, strict=True)
+            )
+            rows.append([name_of(effect), step_cell(effect, result, alike), *cells])
     heads = doc.columns("predictor step", ranges="declared recommended")
-    return doc.table(say("models.effects_table", response=response.label), heads, rows)
-
-
-def _for_step(effect: Effect, step: float, response: Variable) -> Words:
-    if effect.claim == "withheld":
-        return say("effects.withheld")
-    return EffectSize.scaled(effect.per_step, step / effect.step, response).signed_with_range()
+    return doc.table(say("models.effects_table", outcome=outcome_of(response, False)), heads, rows)
 
 
 def _comparison(result: Result) -> list[Part]:
@@ -111,7 +135,9 @@ def _comparison(result: Result) -> list[Part]:
         return []
     heads = doc.columns("model", "coefficients adj_r2 aic error f p", prose="description")
     nested = say("models.nested") if any(each.f is not None for each in comparison.models) else None
-    table = doc.table(say("models.rivals"), heads, map(_rival, comparison.models))
+    table = doc.table(
+        on_declared(say("models.rivals"), result), heads, map(_rival, comparison.models)
+    )
     return table + doc.note(comparison.note, say("models.error"), nested)
 
 
@@ -127,7 +153,7 @@ def _contributions(result: Result) -> list[Part]:
     if len(terms) < 2:
         return []
     heads = doc.columns("term needed", "r2_gain f p error_without")
-    parts = doc.table(say("models.terms"), heads, map(_contribution, terms))
+    parts = doc.table(on_declared(say("models.terms"), result), heads, map(_contribution, terms))
     if len(terms) > MOST_OPEN_TERMS:
         parts = doc.details(say("models.all_terms", count=len(terms)), parts)
     return doc.text(say("models.smaller", terms=smaller) if smaller else None) + parts

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 
 from pipeline.report import document as doc
-from pipeline.report.cells import digits_apart, from_to, measured, with_range
-from pipeline.results import Interval, Prediction, Result, Variable
+from pipeline.report.cells import likely_range, measured, period_name, with_range
+from pipeline.report.effect_size import EffectSize
+from pipeline.report.phrases import outcome_of
+from pipeline.report.sections.answer import main_chart
+from pipeline.results import Interval, Prediction, Predictions, Result, Variable
 from pipeline.results.charts import Charts
 from pipeline.results.messages import Words, say
 
 MOST_INPUT_COLUMNS = 2
 MOST_INPUTS = 8
 SUMMARY_ROWS = 6
+PARTS = ("trend", "season", "predictors")
 IN_FILE = say("predicted.in_file")
 
 
@@ -23,28 +27,80 @@ def predictions(result: Result, charts: Charts) -> list[doc.Part]:
         parts.append(doc.Text(say("predicted.unsound"), "warning"))
     labels, shared = _inputs(found.first)
     apart = 0 < len(labels) <= MOST_INPUT_COLUMNS
+    notes = {each.note for each in found.first}
+    one_note = notes.pop() if len(notes) == 1 and found.count > 1 else ""
     rows = [
         [
-            *([each.inputs.get(label) for label in labels] if apart else [_case(each, labels, at)]),
+            *([each.inputs.get(label) for label in labels] if apart else [_case(each, labels)]),
             *_values(each, response),
-            each.note,
+            None if one_note else each.note,
         ]
-        for at, each in enumerate(found.first, 1)
+        for each in found.first
     ]
     heads = list(map(doc.ColumnHead, labels)) if apart else doc.columns(prose="case")
     heads += doc.columns("", "prediction", "likely declared_model", "note")
-    caption = say("predicted.table", response=response.label)
-    parts += doc.table(caption, heads, rows, SUMMARY_ROWS, IN_FILE, found.count)
+    caption = say("predicted.table", outcome=outcome_of(response, False))
+    # The declared model's figures are evidence.
+    brief = ([*row[:-2], None, row[-1]] for row in rows)
+    parts += doc.table(caption, heads, brief, SUMMARY_ROWS, IN_FILE, found.count)
     ranged, cut = any(each.low is not None for each in found.first), rows[SUMMARY_ROWS:]
     parts += doc.note(
+        say("predicted.all_noted", note=one_note) if one_note else None,
         say("predicted.shared", inputs=shared) if shared else None,
-        say("predicted.noted", count=found.flagged) if found.flagged and cut else None,
-        say(f"predicted.kind.{found.kind}"),
-        say("predicted.range", confidence=result.confidence) if ranged else None,
+        say("predicted.noted", count=found.flagged)
+        if found.flagged and cut and not one_note
+        else None,
+        say(
+            "predicted.kind.chance" if response.kind == "chance" else f"predicted.kind.{found.kind}"
+        ),
+        say("predicted.range", confidence=result.confidence, chance=response.kind == "chance")
+        if ranged
+        else None,
     )
     more = doc.table(caption, heads, rows, len(rows), IN_FILE, found.count)
-    more = [*(more if cut else []), *doc.figures(charts.predictions)]
-    return parts + doc.evidence(say("evidence.predictions"), more)
+    more = more if cut or any(each.declared for each in found.first) else []
+    more += doc.figures(
+        c for c in charts.predictions if c.name != main_chart(result, charts)[0].name
+    )
+    return (
+        parts
+        + _made_of(found, response, True)
+        + doc.evidence(say("evidence.predictions"), more + _made_of(found, response, False))
+    )
+
+
+def _made_of(found: Predictions, response: Variable, brief: bool) -> list[doc.Part]:
+    """What the trend, the season and the predictors each add to a forecast."""
+    cases = [each for each in found.first if each.parts]
+    if not (found.forecast and cases):
+        return []
+    names = [name for name in PARTS if any(each.parts[name] for each in cases)]
+
+    def cells(case: Prediction) -> list[str]:
+        # A part gets no more digits than the forecast has.
+        size = EffectSize(Interval(case.value or 0, case.low, case.high), response)
+        return [size.signed(case.parts[name]) for name in names]
+
+    if brief:
+        case = next((each for each in found.quoted[::-1] if each.parts), cases[0])
+        added = [
+            say(f"predicted.part.{name}", size=size)
+            for name, size in zip(names, cells(case), strict=True)
+        ]
+        level, when = measured(case.parts["level"], response), period_name(case.when or "")
+        idle = say("predicted.predictors_idle") if found.forecast.predictors_help is False else None
+        return doc.text(say("predicted.made_of", when=when, level=level, parts=added), idle)
+    rows = (
+        [f"{each.case}", each.when, measured(each.parts["level"], response), *cells(each)]
+        for each in cases
+    )
+    heads = doc.columns("case period", " ".join(f"of_{name}" for name in ("level", *names)))
+    shares = [
+        say(f"predicted.member.{name}", share=share)
+        for name, share in found.forecast.weights.items()
+    ]
+    blend = say("predicted.blend", shares=shares) if shares[1:] else None
+    return doc.table(say("predicted.parts"), heads, rows) + doc.note(blend, *found.forecast.assumed)
 
 
 def _inputs(cases: Sequence[Prediction]) -> tuple[list[Words], list[Words]]:
@@ -61,18 +117,10 @@ def _given(case: Prediction, labels: list[Words]) -> list[Words]:
     return [say("predicted.input", label=label, value=value) for label, value in given]
 
 
-def likely_range(value: Interval, response: Variable) -> tuple[str, Words | None]:
-    """A prediction and its range: "$183,000" and "$120,000 to $278,000"."""
-    digits = digits_apart(value.estimate, value.low, value.high)
-    ends = [measured(end, response, digits) for end in (value.low, value.high) if end is not None]
-    span = from_to(ends[0], ends[-1], response.unit) if ends else None
-    return measured(value.estimate, response, digits), span
-
-
-def _case(prediction: Prediction, labels: list[Words], position: int) -> Words:
+def _case(prediction: Prediction, labels: list[Words]) -> Words:
     inputs = _given(prediction, labels)
     more = max(0, len(inputs) - MOST_INPUTS)
-    return say("predicted.case", position=position, inputs=inputs[:MOST_INPUTS], more=more)
+    return say("predicted.case", position=prediction.case, inputs=inputs[:MOST_INPUTS], more=more)
 
 
 def _values(prediction: Prediction, response: Variable) -> list[Words | None]:

@@ -4,7 +4,7 @@ from pipeline.report import document as doc
 from pipeline.report.cells import figure, fixed, with_unit
 from pipeline.report.document import Part
 from pipeline.report.effect_size import EffectSize
-from pipeline.report.phrases import name_of, step_cell
+from pipeline.report.phrases import effects_model, name_of, step_cell
 from pipeline.results import Model, Result
 from pipeline.results.messages import Words, say
 
@@ -13,10 +13,22 @@ MOST_OPEN_EFFECTS = 8
 
 
 def unusual(result: Result) -> list[Part]:
-    treated, aside = bool(result.recommended.remedies), result.recommended.set_aside
-    parts = _rows(result.declared, say("stray.declared" if treated else "stray.model"), result)
+    treated = bool(result.diagnosis.applied)
+    parts = _rows(
+        result.declared,
+        say("stray.declared" if result.recommended.remedies else "stray.model"),
+        result,
+    )
     name = say("stray.recommended" if treated else "stray.model")
-    parts += doc.text(say("stray.set_aside", model=name, rows=aside) if aside else None)
+    aside = {
+        name: result.recommended.set_aside,
+        say("stray.for_effects"): effects_model(result).set_aside,
+    }
+    if len(set(aside.values())) == 1:
+        aside = {say("stray.the_report"): result.recommended.set_aside}
+    parts += doc.text(
+        *(say("stray.set_aside", model=m, rows=rows) for m, rows in aside.items() if rows)
+    )
     after = _rows(result.recommended, name, result) if treated else []
     return parts + (doc.details(say("stray.after"), after) if parts else after)
 
@@ -50,7 +62,7 @@ def _without(model: Model, result: Result) -> list[Part]:
     for effect in compared:
         size, other = EffectSize(effect.per_step, response), model.without_unusual[effect.predictor]
         cells = [size.signed(), size.signed(other.estimate)]
-        rows.append([name_of(effect), step_cell(effect, result), *cells])
+        rows.append([name_of(effect), step_cell(effect, result, False), *cells])
     heads = doc.columns("predictor step", "with without", them=them)
     parts = doc.table(say("stray.effects", response=response.label, them=them), heads, rows)
     if any(effect.claim == "withheld" for effect in compared):

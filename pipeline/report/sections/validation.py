@@ -1,13 +1,13 @@
 """How the model did on rows that it had not seen."""
 
-from pipeline.formatting import amount
 from pipeline.report import document as doc
-from pipeline.report.cells import digits_apart, figure, measured, share, with_unit
-from pipeline.results import Result, Trial
+from pipeline.report.cells import digits_apart, distance, figure, fixed, measured, share, with_unit
+from pipeline.results import Result, Score, Trial
 from pipeline.results.charts import Charts
 from pipeline.results.messages import Words, say
 
 LEAST_GAIN = 0.005  # less would be written as 0%
+SCORES = "mae rmse deviance auc inside width interval_score"
 
 
 def validation(result: Result, charts: Charts) -> list[doc.Part]:
@@ -18,7 +18,8 @@ def validation(result: Result, charts: Charts) -> list[doc.Part]:
     for trial in trials[:1]:
         parts += doc.text(trial.method) + doc.bullets(_told(trial, result))
         parts += doc.figures(charts.validation) + _scores(trial, result)
-    parts += doc.note(*found.notes)
+        parts += _by_horizon(trial, result)
+    parts += doc.note(say("unseen.fell_back") if found.fell_back else None, *found.notes)
     for trial in trials[1:]:
         miss, *rest = _told(trial, result)
         more = doc.details(say("unseen.figures"), doc.bullets(rest) + _scores(trial, result))
@@ -30,11 +31,15 @@ def _told(trial: Trial, result: Result) -> list[Words]:
     if result.recommended.fit.exact:
         return [say("unseen.exact")]
     response, miss, guess = result.data.response, trial.worst_miss, result.validation.naive_guess
-    ours, naive = (amount(score.mae, response.unit) for score in (trial.recommended, trial.naive))
+    ours, naive = (distance(score.mae, response) for score in (trial.recommended, trial.naive))
     no_gain = "unseen.worse" if trial.gain < -LEAST_GAIN else "unseen.no_better"
     code = no_gain if trial.gain < LEAST_GAIN else "unseen.better"
+    by_deviance = trial.recommended.deviance is not None
+    if by_deviance:
+        ours, naive = (figure(s.deviance, 3) or "" for s in (trial.recommended, trial.naive))
+    figures = {"miss": ours, "naive": naive, "gain": share(min(trial.gain, 0.999))}
     said = [
-        say(code, miss=ours, naive=naive, guess=guess, gain=share(min(trial.gain, 0.999))),
+        say(code, guess=guess, measure=say("unseen.measure", deviance=by_deviance), **figures),
         _coverage(trial, result.confidence),
     ]
     if miss is None:
@@ -60,9 +65,22 @@ def _scores(trial: Trial, result: Result) -> list[doc.Part]:
     scores = {"column.recommended": trial.recommended, "column.declared": trial.declared}
     if trial.recommended == trial.declared:
         scores = {"appendix.model.only": trial.declared}
-    rows = []
-    for code, each in {**scores, "unseen.naive": trial.naive}.items():
-        sizes = [figure(size, 3) for size in (each.mae, each.rmse, each.width, each.interval_score)]
-        rows.append([say(code), *sizes[:2], share(each.coverage), *sizes[2:]])
-    heads = doc.columns("model", "mae rmse inside width interval_score")
-    return doc.table(say("unseen.table", response=with_unit(result.data.response)), heads, rows)
+    scores |= {"unseen.remedied": trial.remedied} if trial.remedied else {}
+    rows = ([say(code), *_cells(s)] for code, s in {**scores, "unseen.naive": trial.naive}.items())
+    caption = say("unseen.table", response=with_unit(result.data.response))
+    return doc.table(caption, doc.columns("model", SCORES), rows)
+
+
+def _by_horizon(trial: Trial, result: Result) -> list[doc.Part]:
+    rows = (
+        [say("changes.ahead", count=ahead, period=result.data.period), *_cells(score)]
+        for ahead, score in enumerate(trial.by_horizon, 1)
+    )
+    table = doc.table(say("unseen.by_horizon"), doc.columns("ahead", SCORES), rows)
+    return doc.details(say("unseen.horizons"), table if trial.by_horizon[1:] else [])
+
+
+def _cells(score: Score) -> list[Words | None]:
+    misses = [figure(size, 3) for size in (score.mae, score.rmse, score.deviance)]
+    ranges = [share(score.coverage), figure(score.width, 3), figure(score.interval_score, 3)]
+    return [*misses, fixed(score.auc), *ranges]
