@@ -169,6 +169,8 @@ def _leading(
 
     def weight(effect: Effect) -> tuple[bool, bool, bool, bool, float]:
         clear = effect.claim in ("higher", "lower") or effect.shape == "turns"
+        now = effect.immediate
+        clear |= bool(now and (now.low or 0) * (now.high or 0) > 0)
         linked = clear if effect.term_p is None else effect.term_p < alpha
         ends = (effect.over_range.low or 0, effect.over_range.high or 0)
         first = any(variable.text == effect.variable for variable in focus)

@@ -6,7 +6,7 @@ from functools import cache
 from pipeline.report.search_path import BUILT_IN
 
 # One plain word, unless a second with a capital makes it part of a name: "New York", "Living Area".
-OPENING = re.compile(r"[A-Z][a-z]+(?=$|[-,:/]| (?![A-Z][a-z]))")
+OPENING = re.compile(r"[A-Z][a-z]+(?=$|[-,:/'’]| (?![A-Z][a-z]))")
 COMMON_ENDING = re.compile(r".{3,}(tion|sion|ment|ness|ity|ship|ency|ancy|ology)")
 
 

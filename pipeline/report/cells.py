@@ -1,9 +1,20 @@
 """Values as they are written in a cell or a sentence."""
 
+import math
 import re
 from datetime import datetime
 
-from pipeline.formatting import amount, day, decimals, p_value, precise, quantity
+from pipeline.formatting import (
+    CURRENCIES,
+    amount,
+    attach_unit,
+    day,
+    decimals,
+    number,
+    p_value,
+    precise,
+    quantity,
+)
 from pipeline.results import Interval, Variable
 from pipeline.results.messages import Words, say
 
@@ -47,12 +58,31 @@ def distance(size: float, variable: Variable) -> str:
 
 
 def likely_range(value: Interval, response: Variable) -> tuple[str, Words | None]:
-    """A value and its range: "$183,000" and "$120,000 to $278,000"."""
-    fewer = response.kind == "chance"
-    digits = digits_apart(value.estimate, value.low, value.high, fewest=3 - fewer) + fewer
-    ends = [measured(end, response, digits) for end in (value.low, value.high) if end is not None]
-    span = from_to(ends[0], ends[-1], response.unit) if ends else None
-    return measured(value.estimate, response, digits), span
+    """A value and its range, all to the same place: "$183,000" and "$120,000 to $278,000"."""
+    if value.low is None or value.high is None or math.isclose(value.low, value.high):
+        return measured(value.estimate, response, 3 if value.low is None else 7), None
+    factor, unit = scale_of(response)
+    middle, low, high = (factor * each for each in (value.estimate, value.low, value.high))
+    # Three digits of the largest, but two of the value itself, and enough to tell the ends apart.
+    usual = power_of(max(-low, high)) - (1 if factor > 1 else 2)
+    own = power_of(middle) - 1 if low > 0 else usual
+    places = -min(max(min(usual, own), power_of(high - low) - 2), power_of((high - low) / 4))
+    said = [
+        f"{e:.0f}" if response.is_year else to_places(e, places, unit) for e in (middle, low, high)
+    ]
+    return said[0], from_to(said[1], said[2], unit)
+
+
+def power_of(value: float) -> int:
+    return math.floor(math.log10(abs(value))) if value else 0
+
+
+def to_places(value: float, places: int, unit: str) -> str:
+    """Rounded to so many decimal places; −2 rounds to hundreds."""
+    if not -12 < places < 7 or abs(value) >= 1e12:
+        return attach_unit(number(value, max(1, power_of(value) + places + 1)), unit)
+    places += places == 1 and unit in CURRENCIES  # nobody writes $96.8
+    return attach_unit(decimals(round(value, places), max(0, places)), unit)
 
 
 def period_name(label: str) -> str:

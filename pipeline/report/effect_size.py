@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from pipeline.formatting import CURRENCIES, attach_unit, decimals, number
-from pipeline.report.cells import change_unit, from_to, scale_of, with_range
+from pipeline.formatting import attach_unit, number
+from pipeline.report.cells import change_unit, from_to, power_of, scale_of, to_places, with_range
 from pipeline.results import Effect, Interval, OtherFigure, Variable
 from pipeline.results.messages import Words, say
 
@@ -58,8 +58,9 @@ class EffectSize:
             return None
         if self.spans_zero:
             return say("size.anything", low=self.move(self.ends[0]), high=self.move(self.ends[1]))
-        near, far = (self.size(end) for end in sorted(self.ends, key=abs))
-        return say("size.likely", range=from_to(near, far, self._long_unit))
+        unit = self._short_unit
+        near, far = (self._written(abs(end), unit) for end in sorted(self.ends, key=abs))
+        return say("size.likely", range=from_to(near, far, unit))
 
     def signed(self, value: float | None = None) -> str:
         value = self._or_estimate(value)
@@ -87,27 +88,20 @@ class EffectSize:
 
     def _written(self, value: float, unit: str) -> str:
         value, places = value * self.factor, self._places()
-        if places is None or not -12 < places < 7 or abs(value) >= 1e12:
-            digits = number(value, 3 if places is None else max(1, _power(value) + places + 1))
-        elif not round(value, places):
-            digits = number(value, 1)  # an end near zero must still show its side
-        else:
-            cents = places == 1 and unit in CURRENCIES
-            digits = decimals(round(value, places + cents), max(0, places + cents))
-        return attach_unit(digits, unit)
+        if places is None:
+            return attach_unit(number(value), unit)
+        if -12 < places < 7 and not round(value, places):  # an end near zero must show its side
+            return attach_unit(number(value, 1), unit)
+        return to_places(value, places, unit)
 
     def _places(self) -> int | None:
         """Decimal places for the estimate and both ends alike; −2 rounds to hundreds."""
         if self.ends is None:
             return None
         width = self.factor * (self.ends[1] - self.ends[0])
-        size = _power(self.factor * self.interval.estimate)
+        size = power_of(self.factor * self.interval.estimate)
         two_digits, in_per_cent = size - 1, self.relative or self.factor > 1
         # A vague estimate gets two digits. A sharp one gets three, or what tells its ends apart.
-        usual = max(_power(width) - 1, size - (1 if in_per_cent and size < 2 else 2))
-        last = min(usual, two_digits, _power(width / 3))
-        return -max(last, _power(width) - 2)
-
-
-def _power(value: float) -> int:
-    return math.floor(math.log10(abs(value))) if value else 0
+        usual = max(power_of(width) - 1, size - (1 if in_per_cent and size < 2 else 2))
+        last = min(usual, two_digits, power_of(width / 3))
+        return -max(last, power_of(width) - 2)

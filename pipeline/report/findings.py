@@ -4,6 +4,7 @@ A label may be singular or plural, so none is ever the subject of a verb in the 
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pipeline.report import phrases
 from pipeline.report.cells import from_to, likely_range, measured, period_name, with_range
@@ -21,9 +22,13 @@ def finding(group: list[Effect], result: Result, sure: bool = True) -> Words:
     effect, linked = group[0], shows_link(group, result)
     clause = _of_category(group, result) if group[1:] else _of_one(effect, result)
     scope = None
-    if effects_model(result).differences and effect.kind != "step":
+    if effects_model(result).differences and effect.kind != "step" and not effect.immediate:
         scope = say("finding.short_run", period=result.data.period)
-    elif linked and phrases.varies(effect) and not (group[1:] or phrases.reverses(effect)):
+    elif (
+        is_clear(effect)
+        and phrases.varies(effect)
+        and not (effect.mean or phrases.reverses(effect))
+    ):
         scope = say("finding.on_average")
     return say("finding.sentence", scope=scope, clause=clause, hedged=linked and not sure)
 
@@ -47,6 +52,10 @@ def _of_one(effect: Effect, result: Result) -> Words:
     if effect.kind in ("level", "switch"):
         return _of_two(effect, result, said)
     each = _each(effect, result)
+    if effect.immediate and phrases.is_fleeting(effect):
+        now = EffectSize.scaled(effect.immediate, effect.step, result.data.response)
+        said |= {"each": _each(replace(effect, elasticity=None), result), "likely": now.likely()}
+        return say("finding.fleeting", move=now.move(), period=result.data.period, **said)
     if phrases.reverses(effect):
         return say("finding.reverses", each=each, parts=_parts(effect, result), **said)
     if effect.kind == "trend" or (variable.is_year and effect.variable.casefold() == "year"):
@@ -65,13 +74,8 @@ def _each(effect: Effect, result: Result) -> Words:
 def _of_two(effect: Effect, result: Result, said: dict[str, object]) -> Words:
     response, (level, reference) = result.data.response, phrases.sides_of(effect, result)
     flag = (level.casefold(), reference.casefold()) in YES_AND_NO
-    sides = {
-        "by": None if flag else say("finding.by", label=effect.label),
-        "one": say("finding.side", name=effect.label if flag else level, flag=flag),
-        "other": say("finding.the_rest")
-        if flag
-        else say("finding.side", name=reference, flag=flag),
-    }
+    names = {"flag": flag, "level": level, "reference": reference}
+    sides = {name: say(f"finding.{name}", label=effect.label, **names) for name in ("one", "other")}
     if not is_clear(effect):
         return say("finding.two.unclear", **sides, **said)
     if response.kind == "chance" and effect.mean and effect.baseline:
@@ -121,7 +125,7 @@ def _parts(effect: Effect, result: Result) -> list[Words]:
 
 
 def particulars(group: list[Effect], result: Result) -> Iterator[Words]:
-    """What follows a finding: when it arrives, where it differs, and what other models say."""
+    """What follows a finding: when it arrives, what other models say, and where it differs."""
     if group[1:]:
         return
     effect, response = group[0], result.data.response
@@ -140,11 +144,11 @@ def particulars(group: list[Effect], result: Result) -> Iterator[Words]:
     if effect.total and is_clear(effect) and adds_up:
         total = EffectSize(effect.total, response)
         yield say("finding.total", move=total.move(), likely=total.likely())
-    if phrases.varies(effect) and not phrases.reverses(effect):
-        yield say("finding.varies", parts=_parts(effect, result))
-    for other in effect.others:
+    for other in sorted(effect.others, key=lambda each: each.step != "without_controls"):
         size = EffectSize.of(other, response).signed_with_range()
         yield say(f"finding.other.{other.step}", size=size, entity=result.data.entity)
+    if phrases.varies(effect) and not phrases.reverses(effect):
+        yield say("finding.varies", parts=_parts(effect, result))
 
 
 def across_range(effect: Effect, result: Result) -> Words:

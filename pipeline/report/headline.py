@@ -60,10 +60,9 @@ def _expected(case: Prediction, found: Predictions, result: Result, in_turn: boo
     where: Words = say("headline.in_case", case=case.case) if others else ""
     if in_turn:
         where = say("headline.in_period", when=period_name(case.when or ""))
-    elif 0 < len(apart) <= MOST_INPUTS:
-        where = say("headline.where", inputs=apart)
-    elif not others and not case.when:
-        where = say("headline.as_asked")
+    elif apart:
+        few = len(apart) <= (MOST_INPUTS if others else MOST_INPUTS + 1)
+        where = say("headline.where", inputs=apart if few else apart[:1], only=few)
     return say(
         "headline.value", value=value, range=span, where=where, first=case is found.quoted[0]
     )
@@ -88,8 +87,9 @@ def top_effects(result: Result) -> list[Effect]:
 
 
 def compares_many(result: Result) -> bool:
-    """Whether the answer is which predictors matter, more than the size of one."""
-    return len(_judged(result)) >= MANY_PREDICTORS and not result.recommended.fit.exact
+    """Whether the answer is which predictors matter, more than the size of one number's effect."""
+    groups = _judged(result)
+    return len(groups) >= MANY_PREDICTORS and bool(across_range(groups[0][0], result))
 
 
 def effects_headline(result: Result) -> Words:
@@ -127,16 +127,15 @@ def _on_a_finding(
     top: list[Effect], others: list[list[Effect]], result: Result
 ) -> Iterator[Words | None]:
     effect = top[0]
+    if not shows_link(top, result):
+        yield say("lead.may_exist")
     if compares_many(result):
         yield across_range(effect, result)
-    controls = [
-        g[0].label
-        for g in by_predictor(result.recommended.effects)
-        if g[0].variable != effect.variable
-    ]
+    groups = by_predictor(result.recommended.effects)
+    controls = [each[0].label for each in groups if each[0].variable != effect.variable]
     if controls or effect.basis != "rows":
         yield say("lead.compared", controls=controls, basis=effect.basis, entity=result.data.entity)
-    yield from islice(particulars(top, result), MOST_PARTICULARS)
+    yield from islice(particulars(top, result), MOST_PARTICULARS - bool(controls))
     yield caveat_sentence(top, result)
     # Only a link that needs no caveat can be named in passing.
     plain = [each[0].label for each in others if shows_link(each, result) and not each[0].caveat]
@@ -146,8 +145,6 @@ def _on_a_finding(
         yield finding(others[0], result)
     elif plain:
         yield say("lead.other_links", labels=plain)
-    elif not shows_link(top, result):
-        yield say("lead.may_exist")
 
 
 def too_few_rows(result: Result) -> bool:

@@ -63,13 +63,15 @@ def cases(result: Result) -> list[Chart]:
     if not (found and shown):
         return []
     varied = [k for k in shown[0].inputs if len({each.inputs.get(k) for each in shown}) > 1]
-    rows = []
+    # One input names them if it can, as in the headline.
+    apart = [label for label in varied if len({e.inputs.get(label) for e in shown}) == len(shown)]
+    naming, rows = varied if len(varied) < 3 else apart[:1], []
     for each in shown:
-        values = [period_name(each.inputs[label]) for label in varied if len(varied) < 3]
+        values = [period_name(each.inputs[label]) for label in naming]
         name = say("predicted.name", case=each.case, values=list(filter(None, values)))
         rows.append((name, Interval(each.value or 0, each.low, each.high)))
     outcome = outcome_of(result.data.response, False)
-    title = say("chart.cases.title", outcome=outcome, labels=varied if len(varied) < 3 else [])
+    title = say("chart.cases.title", outcome=outcome, labels=naming)
     caption = say("chart.cases.caption", shown=len(shown), count=found.count)
     return [values_chart("cases", title, caption, outcome, result.data.response, rows)]
 

@@ -66,6 +66,12 @@ def is_clear(effect: Effect) -> bool:
     return effect.claim in ("higher", "lower")
 
 
+def is_fleeting(effect: Effect) -> bool:
+    """Whether it is clear at first, and not once all has arrived."""
+    now = effect.immediate if effect.claim == "unclear" and effect.kind == "number" else None
+    return bool(now and (now.low or 0) * (now.high or 0) > 0)
+
+
 def reverses(effect: Effect) -> bool:
     """Whether it is clearly upward in one part and clearly downward in another."""
     parts = effect.parts.values()
@@ -106,4 +112,4 @@ def shows_link(group: list[Effect], result: Result) -> bool:
     """A category is judged as a whole, whichever level is its reference."""
     if group[1:] and group[0].term_p is not None:
         return group[0].term_p < 1 - result.confidence
-    return any(is_clear(effect) or reverses(effect) for effect in group)
+    return any(is_clear(effect) or reverses(effect) or is_fleeting(effect) for effect in group)

@@ -12,8 +12,7 @@ headline.spread: Expect {{ outcome }}{% if when %} in {{ when }}{% endif %} to r
 headline.value: "{{ value }}{% if where %} {{ where }}{% endif %}{% if range %} ({{ 'likely ' if first }}{{ range }}){% endif %}"
 headline.in_period: in {{ when }}
 headline.in_case: in case {{ case }}
-headline.as_asked: in the case asked about
-headline.where: with {{ inputs | listed }}
+headline.where: "{{ 'with' if only else 'for the case with' }} {{ inputs | listed }}"
 headline.input: "{{ label | uncapital }} {{ 'at ' ~ value if value.lstrip('−$€£¥')[:1].isdigit() else '“' ~ value ~ '”' }}"
 
 lead.cases: There are {{ count | counted("prediction") }} in all.
@@ -28,7 +27,7 @@ lead.other_links: There {{ "are also links" if labels[1:] else "is also a link" 
 lead.in_step: They move so closely in step that these rows cannot tell which of them matters.
 lead.drift: Series that drift over time look closely linked even when they are unrelated{{ ", so it is their changes that are compared" if compared }}.
 lead.no_evidence: Do not take this as evidence for a link, or against one.
-lead.may_exist: The rows cannot rule out anything within that range.
+lead.may_exist: These rows cannot rule out anything in that range.
 
 trust.question.effects: Can the effects be trusted?
 trust.question.predictions: Can the predictions be trusted?

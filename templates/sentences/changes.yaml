@@ -25,17 +25,17 @@ changes.state.sound: sound
 changes.state.caution: caution
 changes.state.unsound: unsound
 changes.model: "The recommended model has changed. It was: {{ before }}."
-changes.moved: The link with {{ name }} ({{ step }}) moved from {{ before }} to {{ now }}, which is more than noise.
-changes.moved_to: The link with {{ name }} ({{ step }}) moved by more than noise, and is now {{ now }}.
-changes.withheld: The link with {{ name }} moved by more than noise, and is now withheld.
+changes.moved: The link with {{ name | uncapital }} ({{ step }}) moved from {{ before }} to {{ now }}, which is more than noise.
+changes.moved_to: The link with {{ name | uncapital }} ({{ step }}) moved by more than noise, and is now {{ now }}.
+changes.withheld: The link with {{ name | uncapital }} moved by more than noise, and is now withheld.
 changes.more_moved: '{{ count | counted("other effect") }} also moved by more than noise.'
 changes.steady: No effect moved by more than noise, and no check or verdict changed.
 changes.steady_effects: No effect moved by more than noise.
 changes.steady_checks: No check or verdict changed.
-changes.path.title: The link with {{ name }} ({{ step }}), run by run
+changes.path.title: The link with {{ name | uncapital }} ({{ step }}), run by run
 changes.path.caption: The estimate and its likely range in {{ count }} runs since {{ since }}. A steady effect stays within its earlier ranges.
 changes.path.x: Run
-changes.path.y: Change in {{ response }}
+changes.path.y: Change in {{ response | uncapital }}
 
 # In an overview.
 changes.groups.added: "New: {{ groups | listed }}."
@@ -47,7 +47,7 @@ column.what_changed: What changed
 
 # The running record of predictions.
 changes.scores: Earlier predictions, now that the values are in
-changes.scores.caption: Predicted and actual {{ response }}, for values that are new or revised
+changes.scores.caption: Predicted and actual {{ response | uncapital }}, for values that are new or revised
 changes.corrected: "{{ actual }} (was {{ was }})"
 changes.inside: Inside
 changes.outside: Outside

@@ -1,7 +1,7 @@
 # The titles, captions, axes and legends of the analysis's pictures.
 chart.residuals.title: Errors against the model's value
 chart.residuals.caption: "Good: an even band around zero, with a local average that stays flat."
-chart.partial_residuals.title: The link with {{ predictor }}, other things equal
+chart.partial_residuals.title: The link with {{ predictor | uncapital }}, other things equal
 chart.partial_residuals.caption: "The predictor that bends most. Good: the local average follows the straight line."
 chart.spread.title: Size of the errors against the model's value
 chart.spread.caption: "Good: a local average that stays level. A slope or a funnel means an uneven spread."
@@ -21,9 +21,9 @@ chart.correlations.title: Correlations between the predictors
 chart.correlations.caption: "Good: values far from 1 and −1, off the diagonal."
 chart.series.title: The series side by side
 chart.series.caption: "Good: each keeps crossing its average. Two that only climb or fall will look linked whether or not they are."
-chart.rolling.title: The slope of {{ term }} over time
+chart.rolling.title: The slope of {{ term | uncapital }} over time
 chart.rolling.caption: "Each estimate uses the {{ rows | counted('row') }} up to its date. Good: the overall slope stays inside the band."
-chart.group_means.title: The mean error of each {{ group }}
+chart.group_means.title: The mean error of each {{ group | uncapital }}
 chart.group_means.caption: "Good: no slope. A slope means that the groups differ in more than this predictor."
 chart.rootogram.title: How often each count occurs
 chart.rootogram.caption: "Good: the bars follow the model's line. A tall first bar means too many zeros."
@@ -62,8 +62,8 @@ chart.extremes: "Shown: the {{ half }} highest and {{ half }} lowest of {{ count
 
 axis.error: Error, in standard deviations
 axis.size: Size of error, in standard deviations
-axis.fitted: "Model's value: {{ name }}"
-axis.partial: Part of {{ name }} left to it
+axis.fitted: "Model's value: {{ name | uncapital }}"
+axis.partial: Part of {{ name | uncapital }} left to it
 axis.apart: "{{ period | capital }}s apart"
 axis.correlation: Correlation
 axis.bell: Expected from a bell curve
@@ -72,13 +72,13 @@ axis.leverage: "Leverage: how unusual the row's predictors are"
 axis.vif: Variance inflation factor
 axis.standard: Standard deviations from its average
 axis.slope: Slope
-axis.group_mean: The group's mean of {{ name }}
+axis.group_mean: The group's mean of {{ name | uncapital }}
 axis.count: Count
 axis.root_rows: Square root of the number of rows
 axis.chance_given: Chance given by the model
 axis.share_seen: Share in which it happened
-axis.predicted: Predicted {{ name }}
-axis.actual: Actual {{ name }}
+axis.predicted: Predicted {{ name | uncapital }}
+axis.actual: Actual {{ name | uncapital }}
 axis.change: Change in {{ name | uncapital }} over one {{ period }}
 axis.since: "{{ period | capital }}s since it began"
 axis.gap: Gap in {{ name | uncapital }}

@@ -74,8 +74,8 @@ check.separation.stakes: Where it is not, the data shows which way an effect goe
 found.with_remark: "{{ size }} {{ remark }}"
 found.unexplained: "{{ share | round(3) | percent }} of what the model leaves unexplained"
 found.by_reset: A curve would remove {{ say("found.unexplained", share=share) }}.
-found.by_curvature: A curve in {{ names[0] }} would remove {{ say("found.unexplained", share=share) }}.
-found.by_interaction: Letting the effect of {{ names[0] }} depend on {{ names[1] }} would remove {{ say("found.unexplained", share=share) }}.
+found.by_curvature: A curve in {{ names[0] | uncapital }} would remove {{ say("found.unexplained", share=share) }}.
+found.by_interaction: Letting the effect of {{ names[0] | uncapital }} depend on {{ names[1] | uncapital }} would remove {{ say("found.unexplained", share=share) }}.
 found.by_lack_of_fit: A separate mean for each repeated value would remove {{ say("found.unexplained", share=share) }}.
 found.by_break: Letting the link change from {{ date }} would remove {{ say("found.unexplained", share=share) }}.
 found.spread: >-
@@ -94,22 +94,22 @@ found.decisive: One row{% if ids %} ({{ ids[0] }}){% endif %} decides a slope on
 found.strays: >-
   Without {{ count | counted("unusual row") }}, a coefficient moves by up to {{ moved | round(2) | number(2) }} standard errors
   and the typical error shrinks by {{ shrunk | round(3) | percent }}.
-found.redundant: "Redundant: {{ names | listed }}. What never varies, or exactly repeats earlier predictors, is left out."
+found.redundant: "Redundant: {{ names | map('uncapital') | listed }}. What never varies, or exactly repeats earlier predictors, is left out."
 found.no_overlap: No two predictors overlap.
-found.twins: "{{ names | listed | capital }} are largely redundant: they move almost in step. That makes the ranges of their effects up to {{ wider | number(2) }} times as wide."
-found.inflation: Overlap with the other predictors makes the range for {{ name }} {{ wider | number(2) }} times as wide.
-found.steady: "{% if changes %}Changes in {{ name }} keep{% else %}The series of {{ name }} keeps{% endif %} returning to a usual level."
-found.drift: "Over time, {{ names | listed }} {{ ['drifts', 'both drift', 'all drift'][[names | length, 3] | min - 1] }} with no usual level to return to."
+found.twins: "{{ names | map('uncapital') | listed | capital }} are largely redundant: they move almost in step. That makes the ranges of their effects up to {{ wider | number(2) }} times as wide."
+found.inflation: Overlap with the other predictors makes the range for {{ name | uncapital }} {{ wider | number(2) }} times as wide.
+found.steady: "{% if changes %}Changes in {{ name | uncapital }} keep{% else %}The series of {{ name | uncapital }} keeps{% endif %} returning to a usual level."
+found.drift: "Over time, {{ names | map('uncapital') | listed }} {{ ['drifts', 'both drift', 'all drift'][[names | length, 3] | min - 1] }} with no usual level to return to."
 found.rows: The model estimates {{ slopes | counted("effect") }} from {{ rows | counted("row") }}.
 found.events: The model estimates {{ slopes | counted("effect") }} from {{ count | counted("case") }} of the rarer outcome.
-found.by_past: Earlier values of {{ name }} would remove {{ say("found.unexplained", share=share) }}.
-found.within_and_between: Within one {{ group }}, the slope of {{ name }} is {{ within | number }}; from one {{ group }} to another, it is {{ between | number }}.
-found.unmatched: For {{ name }}, {{ share | round(2) | percent }} of the rows are like none in the group that they are compared with.
+found.by_past: Earlier values of {{ name | uncapital }} would remove {{ say("found.unexplained", share=share) }}.
+found.within_and_between: Within one {{ group | uncapital }}, the slope of {{ name | uncapital }} is {{ within | number }}; from one {{ group | uncapital }} to another, it is {{ between | number }}.
+found.unmatched: For {{ name | uncapital }}, {{ share | round(2) | percent }} of the rows are like none in the group that they are compared with.
 found.dispersion: The variance of the counts is {{ ratio | number(2) }} times what the model allows.
 found.zeros: There are {{ seen | counted("zero") }}, where the model expects {{ expected | round | number(7) }}, and the variance is {{ ratio | number(2) }} times what it allows.
 found.calibration: The chances given differ from the shares seen by {{ (100 * gap) | round(1) | amount("%") }}, on average.
 found.no_separation: Every estimate has a bound.
-found.separation: For some values of {{ names | listed }}, the outcome is always the same. Firth's penalty keeps the estimates finite.
+found.separation: For some values of {{ names | map('uncapital') | listed }}, the outcome is always the same. Firth's penalty keeps the estimates finite.
 
 remark.caution: That is worth knowing, but unlikely to change the conclusions.
 remark.fail: That is large enough to matter.
@@ -123,7 +123,7 @@ remark.maybe_tied: The rows cannot show that anything ties them together.
 remark.too_few: That is too few to trust.
 remark.safer: "{{ rows }} for each would be safer."
 remark.few_clusters: They form only {{ count | counted("cluster") }}, so the ranges may be too narrow.
-remark.rare: Figures for {{ names | listed(4) }} rest on under {{ rows }} rows each.
+remark.rare: Figures for {{ names | map('uncapital') | listed(4) }} rest on under {{ rows }} rows each.
 remark.enough: That is enough.
 
 skipped.cannot_run: Its tests cannot run on these rows.
@@ -139,21 +139,21 @@ skipped.no_comparison: No groups are compared while other predictors are held eq
 skipped.no_dispersion: This response has no spread that its family fixes and the rows could test.
 skipped.few_chances: The model gives too few different chances to test this.
 
-test.lags: The past of {{ name }} (F)
-test.mundlak: Between less within, {{ name }} (Mundlak)
-test.unmatched: Share of rows with no match, {{ name }}
+test.lags: The past of {{ name | uncapital }} (F)
+test.mundlak: Between less within, {{ name | uncapital }} (Mundlak)
+test.unmatched: Share of rows with no match, {{ name | uncapital }}
 test.pearson: Pearson's χ² per degree of freedom
 test.zeros: Zeros seen over zeros expected
 test.hosmer_lemeshow: Hosmer-Lemeshow (χ²)
 test.events_per_coefficient: Cases of the rarer outcome per coefficient
 test.reset: Ramsey's RESET (F)
-test.curvature: Curvature in {{ names[0] }} (F)
-test.interaction: Interaction of {{ names | listed }} (F)
+test.curvature: Curvature in {{ names[0] | uncapital }} (F)
+test.interaction: Interaction of {{ names | map('uncapital') | listed }} (F)
 test.lack_of_fit: Lack of fit (F)
 test.rainbow: Rainbow (F)
 test.breusch_pagan: Breusch-Pagan (Koenker, χ²)
 test.white: White (χ²)
-test.by_category: By {{ name }} (χ²)
+test.by_category: By {{ name | uncapital }} (χ²)
 test.arch: ARCH, one lag (χ²)
 test.durbin_watson: Durbin-Watson
 test.breusch_godfrey: Breusch-Godfrey, one lag (χ²)
@@ -168,11 +168,11 @@ test.leverage: Largest leverage
 test.cooks_distance: Largest Cook's distance
 test.dfbetas: Largest DFBETAS of the unusual rows
 test.vif: Largest variance inflation factor (VIF)
-test.vif_of: "{{ 'VIF' if plain else 'Generalised VIF' }} of {{ name }}"
+test.vif_of: "{{ 'VIF' if plain else 'Generalised VIF' }} of {{ name | uncapital }}"
 test.condition_number: Condition number
 test.correlation: Strongest correlation of two columns
-test.adf: Augmented Dickey-Fuller, {{ name }}
-test.kpss: KPSS (p from 0.01 to 0.1), {{ name }}
+test.adf: Augmented Dickey-Fuller, {{ name | uncapital }}
+test.kpss: KPSS (p from 0.01 to 0.1), {{ name | uncapital }}
 test.engle_granger: Engle-Granger
 test.sup_f: Largest Chow statistic over all dates (sup-F)
 test.chow: Chow, at {{ date }} (F)

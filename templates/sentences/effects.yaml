@@ -30,21 +30,18 @@ finding.step.clear: >-
 finding.step.unclear: >-
   {{ outcome }} did not clearly change
   {{ "after " ~ label | uncapital ~ " began" ~ (" in " ~ date if date else "") if named else "in " ~ date }}: {{ signed }}
-finding.by: by {{ label | uncapital }}
-finding.side: “{{ name | uncapital if flag else name }}”
-finding.the_rest: the rest
-finding.two.clear: "{{ by ~ ', ' if by }}{{ outcome }} averaged {{ size }} {{ 'more' if up else 'less' }} for {{ one }} than for {{ other }}{% if likely %} ({{ likely }}){% endif %}"
-finding.two.chances: "{{ by ~ ', ' if by }}{{ outcome }} was {{ mean }} for {{ one }}, against {{ baseline }} for {{ other }}: {{ size }} {{ 'higher' if up else 'lower' }}{% if likely %} ({{ likely }}){% endif %}"
-finding.two.unclear: "{{ outcome }} did not clearly differ{{ ' ' ~ by if by }}: {{ signed }} for {{ one }} against {{ other }}"
+finding.two.clear: "{{ outcome }} averaged {{ size }} {{ 'more' if up else 'less' }} {{ one }} than {{ other }}{% if likely %} ({{ likely }}){% endif %}"
+finding.two.chances: "{{ outcome }} was {{ mean }} {{ one }}, against {{ baseline }} {{ other }}: {{ size }} {{ 'higher' if up else 'lower' }}{% if likely %} ({{ likely }}){% endif %}"
+finding.two.unclear: "{{ outcome }} averaged neither clearly more nor less {{ one }} than {{ other }}: {{ signed }}"
 finding.category.clear: "{{ outcome }} differed by {{ label | uncapital }}: from {{ low }} to {{ high }}"
 finding.category.unclear: "{{ outcome }} did not clearly differ by {{ label | uncapital }}: the averages run from {{ low }} to {{ high }}"
 finding.at_level: "{{ value }} for “{{ level }}”"
 finding.part: "{{ size }} {{ where }}"
 finding.varies: "It varies: {{ parts | listed }}."
 finding.immediate: "{% if share %}About {{ share | percent }} of it comes within the same {{ period }}.{% else %}Within the same {{ period }}, the change is {{ size }}.{% endif %}"
-finding.total: Since then, that adds up to {{ move }}{% if likely %} ({{ likely }}){% endif %}.
+finding.total: In all, since then, that is {{ move }}{% if likely %} ({{ likely }}){% endif %}.
 finding.across: Across its typical range ({{ range }}), that adds up to {{ move }}{% if likely %} ({{ likely }}){% endif %}.
-finding.other.without_controls: With nothing allowed for, the figure is {{ size }}.
+finding.other.without_controls: With no other predictor allowed for, the figure is {{ size }}.
 finding.other.declared: The model as declared, with its faults untreated, gives {{ size }}.
 finding.other.pooled: Comparing one {{ entity | uncapital }} with another as well would give {{ size }}.
 finding.other.without_season: With no allowance for the season, the figure would be {{ size }}.
@@ -52,6 +49,9 @@ finding.other.without_trend: With no allowance for a trend, the figure would be 
 finding.other.with_slips: With every row kept, the figure would be {{ size }}.
 finding.other.without_strays: Without the stray rows, the figure would be {{ size }}.
 finding.other.with_remedies: With the remedies that the config turns off, the figure would be {{ size }}.
+finding.one: "{% if flag %}for “{{ label | uncapital }}”{% else %}where {{ label | uncapital }} is “{{ level }}”{% endif %}"
+finding.other: "{% if flag %}for the rest{% else %}where it is “{{ reference }}”{% endif %}"
+finding.fleeting: "{{ each }} goes with {{ move }} in {{ outcome }} in the same {{ period }} ({{ likely }}), but no clear lasting change: {{ signed }}"
 
 effects.none: No effect is given, since the checks undermine every figure.
 effects.introduction: These figures say what goes with what; they do not show that one thing brings about another.{% if several %} Each holds the other predictors equal.{% endif %} A likely range is a {{ confidence | percent(4) }} confidence interval.
@@ -76,3 +76,4 @@ effects.in_all: "{{ name }}, in all"
 effects.as_a_whole: "{{ label }}, as a whole"
 effects.more_on: "More on {{ label | uncapital }}:"
 effects.cut: Shown are the weightiest {{ shown }} of {{ count | counted("effect") }}; the evidence has them all, with their parts.
+effects.at_once: within the same {{ period }}

@@ -1,16 +1,16 @@
 # Terms and models, in a reader's words. None opens with a capital, as they stand within sentences.
 label.intercept: Intercept
-label.of_log: log of {{ parts[0] }}
-label.of_log1p: log of (1 + {{ parts[0] }})
-label.of_sqrt: square root of {{ parts[0] }}
-label.of_power: "{% if number == 0.25 %}fourth root of {{ parts[0] }}{% else %}{{ parts[0] }} to the power {{ number | number }}{% endif %}"
+label.of_log: log of {{ parts[0] | uncapital }}
+label.of_log1p: log of (1 + {{ parts[0] | uncapital }})
+label.of_sqrt: square root of {{ parts[0] | uncapital }}
+label.of_power: "{% if number == 0.25 %}fourth root of {{ parts[0] | uncapital }}{% else %}{{ parts[0] }} to the power {{ number | number }}{% endif %}"
 label.of_center: "{{ parts[0] }} less its mean"
-label.of_diff: change in {{ parts[0] }}
-label.of_pct_change: per cent change in {{ parts[0] }}
-label.of_poly: a curve in {{ parts[0] }}
-label.of_spline: a smooth curve in {{ parts[0] }}
+label.of_diff: change in {{ parts[0] | uncapital }}
+label.of_pct_change: per cent change in {{ parts[0] | uncapital }}
+label.of_poly: a curve in {{ parts[0] | uncapital }}
+label.of_spline: a smooth curve in {{ parts[0] | uncapital }}
 label.of_lag: "{{ parts[0] }} {{ number | int | counted(period) }} earlier"
-label.of_carry: the fading past of {{ parts[0] }}
+label.of_carry: the fading past of {{ parts[0] | uncapital }}
 label.of_product: "{{ parts | join(' × ') }}"
 label.of_after: from {{ date }} on
 label.of_trend: time
@@ -32,8 +32,8 @@ label.with_since: only the rows from {{ date }} on
 label.with_binomial: a logistic model of the chance
 label.with_poisson: a Poisson model, whose effects multiply
 label.with_negative_binomial: a negative binomial model of the counts
-label.with_exposure: rates per {{ per }}
-label.with_fixed_effects: a level for each {{ absorbed | listed(joint="and each") }}
+label.with_exposure: rates per {{ per | uncapital }}
+label.with_fixed_effects: a level for each {{ absorbed | map('uncapital') | listed(joint="and each") }}
 label.with_adaptive: a level and season that adapt
 label.with_cluster: clustered standard errors
 label.with_robust: robust standard errors
@@ -43,7 +43,7 @@ label.equation: >-
   {{ response }} ={% for name, estimate, is_level in terms %}
   {% if loop.first %}{{ estimate | number(5) }}{% else %}{{ '−' if estimate < 0 else '+' }} {{ estimate | abs | number(5) }}{% endif
   %}{% if is_level %} × [{{ name }}]{% elif name %} × {{ name }}{% endif %}{% endfor %}
-label.link: "{{ 'log-odds' if link == 'logit' else 'log' }} of {{ name }}{% if per %} per {{ per }}{% endif %}"
+label.link: "{{ 'log-odds' if link == 'logit' else 'log' }} of {{ name | uncapital }}{% if per %} per {{ per | uncapital }}{% endif %}"
 label.all_terms: Model
 label.residual: Residual
 label.total: Total

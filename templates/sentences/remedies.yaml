@@ -1,9 +1,9 @@
 # What each remedy does, and how it fared.
-action.scale: Model the {{ name }}
+action.scale: Model the {{ name | uncapital }}
 action.curve: "{{ 'Add' if keep else 'Use' }} {{ 'the ' if kind == 'log' }}{{ form }}"
-action.interaction: Let the effect of {{ names[0] }} depend on {{ names[1] }}
+action.interaction: Let the effect of {{ names[0] | uncapital }} depend on {{ names[1] | uncapital }}
 action.intercept: Add an intercept, since the line does not pass through zero
-action.variance_model: Let the spread of the errors follow {{ name }}
+action.variance_model: Let the spread of the errors follow {{ name | uncapital }}
 action.robust_errors: Use standard errors that allow for an uneven spread (HC3)
 action.season: Allow for the season
 action.autoregression: Carry over part of the error from {{ lag | counted(period) }} before
@@ -13,17 +13,17 @@ action.differences: Compare changes from one {{ period }} to the next, not level
 action.exclude_rows: Set aside {{ count | counted("stray row") }}{% if ids %} ({{ ids | listed }}){% endif %}
 action.robust_fit: Use a robust fit, which gives stray rows little or no weight
 action.center: Measure the predictors in each product from their means
-action.shift: Let the level{% if names %} and the effect of {{ names | listed }}{% endif %} change from {{ date }}
+action.shift: Let the level{% if names %} and the effect of {{ names | map('uncapital') | listed }}{% endif %} change from {{ date }}
 action.later_period: Fit only the rows from {{ date }} on
 action.empirical_intervals: Shape the prediction intervals like the real errors
 action.logistic: Model the chance, by logistic regression
 action.poisson: Model the response as a count or rate, whose effects multiply (Poisson)
 action.negative_binomial: Let the counts vary more than chance alone would make them (negative binomial)
-action.fixed_effects: Give each {{ name }} a level of its own
-action.lags: Count the earlier values of {{ name }} too
-action.late_start: Let the effect of {{ name }} change from {{ date }}
-action.growing: Let the effect of {{ name }} grow or fade with time
-action.cluster: Let the rows of each {{ name }} share their errors
+action.fixed_effects: Give each {{ name | uncapital }} a level of its own
+action.lags: Count the earlier values of {{ name | uncapital }} too
+action.late_start: Let the effect of {{ name | uncapital }} change from {{ date }}
+action.growing: Let the effect of {{ name | uncapital }} grow or fade with time
+action.cluster: Let the rows of each {{ name | uncapital }} share their errors
 action.adaptive: Combine the forecast with a level and a season that adapt
 
 outcome.for_effects: This keeps the effects from being biased, or their ranges from being too narrow.

@@ -53,7 +53,7 @@ class Forecaster:
         if spec.adaptive:
             members: dict[str, tuple[Model, float, ModelSpec]] = {
                 "smoothing": (adaptive.smoothing, power, spec),
-                "last_cycle": (adaptive.last_cycle, power, spec),
+                "last_cycle": (adaptive.last_cycle, power, replace(spec, terms=())),
             }
             if len(history.timeline.each_series()) <= MOST_SERIES_FOR_ARIMA:
                 members["arima"] = (adaptive.arima, max(power, 0.5), spec)

@@ -68,23 +68,25 @@ def look_ahead(declared: Fit, chosen: Recommendation, asked: Sample) -> Outlook 
         return None
     (which, ahead), history, spec = future, declared.whole, chosen.fit.spec
     kind = kind_of(spec, history)
-    if (
-        "adaptive" in history.config.remedies
-        and not spec.adaptive
-        and (kind != "chance" or spec.trials)
-    ):
-        spec = replace(spec, adaptive=True, bounded=True)
-        chosen = replace(
-            chosen, fit=replace(chosen.fit, spec=spec), moves=(*chosen.moves, ADAPTIVE)
-        )
+    may_adapt = "adaptive" in history.config.remedies and (kind != "chance" or spec.trials)
     needed = unknown_inputs([spec], ahead) or any(is_own_past(v, spec) for v in spec.variables)
-    if not (spec.adaptive or needed or history.config.forecast):
+    if not (may_adapt or spec.adaptive or needed or history.config.forecast):
         return None
-    made = _Making(declared, chosen, ahead, kind)
+    first = made = _Making(declared, _adapting(chosen) if may_adapt else chosen, ahead, kind)
     if made.loses:
-        lost, made = made, _Making(declared, plainer(declared, chosen)[-1], ahead, kind)
-        made.lost = lost
+        plain = plainer(declared, chosen)[-1]
+        if may_adapt and chosen.moves:
+            made = _Making(declared, _adapting(plain), ahead, kind)
+        made = _Making(declared, plain, ahead, kind) if made.loses else made
+        made.lost = first
     return made.outlook(which)
+
+
+def _adapting(chosen: Recommendation) -> Recommendation:
+    if chosen.fit.spec.adaptive:
+        return chosen
+    fit = replace(chosen.fit, spec=replace(chosen.fit.spec, adaptive=True, bounded=True))
+    return replace(chosen, fit=fit, moves=(*chosen.moves, ADAPTIVE))
 
 
 class _Making:
@@ -276,9 +278,9 @@ class _Making:
         )
         calm = {v: usual(history.value(v)) for v in own if v.name != history.table.time}
         base = self._values(Ahead(rows.setting(calm), self.ahead.origins)) if calm else values
-        level, season = usual(history.value(self.spec.outcome)), np.zeros(len(base))
-        if cycle > 1 and len(np.unique(timeline.periods)) >= 2 * cycle:
-            season = self._seasonal(base, cycle)
+        level, season = usual(history.value(self.spec.outcome)), np.zeros(len(values))
+        if cycle > 1 and self._has_season and len(np.unique(timeline.periods)) >= 2 * cycle:
+            season = self._seasonal(level, cycle)
         predictors = values - base
         return {
             "level": level,
@@ -287,7 +289,11 @@ class _Making:
             "predictors": predictors,
         }
 
-    def _seasonal(self, base: np.ndarray, cycle: int) -> np.ndarray:
+    @property
+    def _has_season(self) -> bool:
+        return self.spec.adaptive or any(v.function == "season" for v in self.spec.variables)
+
+    def _seasonal(self, level: np.ndarray, cycle: int) -> np.ndarray:
         """Each place in the cycle against the moving mean around it, over the last few cycles."""
         timeline, future = self.history.timeline, self.ahead.rows.timeline
         assert timeline and future
@@ -306,4 +312,4 @@ class _Making:
             .reindex(future.periods % cycle)
             .to_numpy()
         )
-        return np.nan_to_num(base * (1 - 1 / own) if multiplies else own, posinf=0, neginf=0)
+        return np.nan_to_num(level * (own - 1) if multiplies else own)

@@ -11,10 +11,10 @@ BEYOND_CHANCE = 4  # times as many as rounding would give
 def copied_rows(fit: Fit) -> int:
     """How many rows repeat an earlier one in every variable; 0 if rounding could explain them."""
     sample, spec = fit.sample, fit.spec
-    if sample.timeline or spec.cluster or fit.exact:
+    if sample.timeline or spec.cluster or fit.exact or sample.two_values(spec.response):
         return 0
     n, enough = len(sample), max(FEWEST, LEAST_SHARE * len(sample))
-    alike_responses, repeats = _ties(fit.y)
+    alike_responses, repeats = _ties(sample.value(spec.response))
     if repeats < enough:
         return 0
     alike_rows, copies = _ties(sample.blend((*spec.variables, spec.response)))

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from scipy import special
 
 from pipeline.analysis.checks import CHECKS
+from pipeline.analysis.validation.guesses import GUESSES
 from pipeline.analysis.verdict.doubts import Findings, of_the_rows
 from pipeline.results import LEVELS, Level, Model, Predictions, Reason, Trial, Validation
 from pipeline.results.messages import say
 
 WORTHWHILE = 0.05  # the least gain on the naive guess
+FAR_BEHIND = 0.25
 SHORTFALLS: dict[Level, float] = {"unsound": 0.25, "caution": 0.04}  # in coverage
 SHORT_IN_A_THIRD = 0.12
 BEYOND_CHANCE = 0.02
@@ -49,7 +51,11 @@ def judge_predictions(
 def _on_unseen_rows(trial: Trial, validation: Validation, aim: float) -> Iterator[Reason]:
     guess, ours = validation.naive_guess, trial.recommended
     if trial.gain <= 0:
-        yield Reason("unsound", say("proof.no_gain", guess=guess))
+        # A guess that follows the series is hard to beat, and is itself the best of a few.
+        close = guess != GUESSES[0] and trial.gain > -FAR_BEHIND
+        yield Reason(
+            "caution" if close else "unsound", say("proof.no_gain", guess=guess, loss=-trial.gain)
+        )
     else:
         level: Level = "sound" if trial.gain >= WORTHWHILE else "caution"
         by_deviance = ours.deviance is not None
@@ -57,8 +63,11 @@ def _on_unseen_rows(trial: Trial, validation: Validation, aim: float) -> Iterato
             level,
             say("proof.gain", gain=trial.gain, guess=guess, level=level, deviance=by_deviance),
         )
-        if (trial.latest_gain or 0) < -WORTHWHILE:
-            yield Reason("caution", say("proof.worse_of_late", rows=trial.latest_rows, guess=guess))
+        latest = [(trial.latest_gain or 0, trial.latest_rows)]
+        if validation.holdout and trial.latest_rows:  # in time, that too is of the latest rows
+            latest.append((validation.holdout.gain, validation.holdout.rows))
+        if min(latest)[0] < -WORTHWHILE:
+            yield Reason("caution", say("proof.worse_of_late", rows=min(latest)[1], guess=guess))
     if ours.auc is not None:
         yield Reason("sound", say("proof.auc", auc=ours.auc))
     if trial.miscalibration:

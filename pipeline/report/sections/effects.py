@@ -123,6 +123,10 @@ def _rows(effect: Effect, result: Result) -> Iterator[Row]:
     if varies or effect.immediate:
         name = say("effects.on_average" if varies else "effects.in_all", name=name)
     yield [name, step, size.signed(), size.signed_range(), p_cell(effect.p)]
+    if effect.immediate and not size.relative:
+        now = EffectSize.scaled(effect.immediate, effect.step, result.data.response)
+        at_once = say("effects.at_once", period=result.data.period)
+        yield [say("effects.part", where=at_once), None, now.signed(), now.signed_range(), None]
     own_step = f"+{phrases.step_of(effect, result)}" if effect.elasticity else None
     for where, part in findings.parts_of(effect, result) if varies else ():
         yield [say("effects.part", where=where), own_step, part.signed(), part.signed_range(), None]
