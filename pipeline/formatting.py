@@ -1,11 +1,13 @@
 """Numbers and lists as people write them."""
 
 import math
+import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 YEARS = (1600, 2200)  # a whole number between these may be a year
 CURRENCIES = ("$", "€", "£", "¥")
+COLUMN_NAME = re.compile(r"[a-z]+[A-Z_\d]|[b-z]\b")
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -96,5 +98,5 @@ def duration(span: timedelta) -> str:
 
 
 def capital(text: str) -> str:
-    """To open a sentence. Unlike `str.capitalize`, it leaves "WTI" as it is."""
-    return text[:1].upper() + text[1:]
+    """To open a sentence. Unlike `str.capitalize`, it leaves "WTI" and "lifeExp" as they are."""
+    return text if COLUMN_NAME.match(text) else text[:1].upper() + text[1:]

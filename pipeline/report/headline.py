@@ -19,6 +19,7 @@ from pipeline.results.messages import Words, say
 MOST_PARTICULARS = 2
 MOST_INPUTS = 2
 MANY_PREDICTORS = 3
+STEADY = 0.05  # of the first range
 
 
 def headline(result: Result) -> Words:
@@ -42,7 +43,10 @@ def expectation(found: Predictions, result: Result) -> Words:
     values = [_expected(each, found, result, in_turn) for each in found.quoted]
     said = {"outcome": outcome_of(result.data.response, False), "values": values}
     if in_turn:
-        return say("headline.forecast", up=(last.value or 0) > (first.value or 0), **said)
+        change = (last.value or 0) - (first.value or 0)
+        steady = abs(change) < STEADY * ((first.high or 0) - (first.low or 0))
+        move = "staying" if steady else "rising" if change > 0 else "falling"
+        return say(f"headline.forecast.{move}", **said)
     when = period_name(first.when) if first.when and first.when == last.when else None
     spread = found.count > 2 and len(values) > 1
     return say("headline.spread" if spread else "headline.cases", when=when, **said)

@@ -177,10 +177,12 @@ def _common_effects(results: list[Result]) -> Common:
         for place, effect in enumerate(ranked(result), 1):
             found.setdefault(effect.predictor, []).append((effect, result))
             weight[effect.predictor] += 1000 // place
-    return [
-        sorted(found[predictor], key=lambda each: each[0].step)[len(found[predictor]) // 2]
-        for predictor, _ in weight.most_common()
-    ]
+    common = []
+    for predictor, _ in weight.most_common():
+        given = [each for each in found[predictor] if each[0].claim != "withheld"]
+        ordered = sorted(given or found[predictor], key=lambda each: each[0].step)
+        common.append(ordered[len(ordered) // 2])
+    return common
 
 
 def _stated(group: Group, like: Effect) -> Effect | None:

@@ -6,7 +6,9 @@ headline.shared_trend: "No finding: {{ outcome }} and {{ predictors[0] | uncapit
 headline.unreliable: These data cannot show reliably what goes with {{ outcome }}.
 headline.no_link: The data show no clear link between {{ outcome }} and {% if predictors[2:] %}any of the {{ predictors | length }} predictors{% if predictors | length < total %} that can be judged{% endif %}{% else %}{{ predictors | map('uncapital') | join(" or ") }}{% endif %}.
 headline.no_prediction: These data cannot predict {{ outcome }} reliably.
-headline.forecast: Expect {{ outcome }} to be about {{ values[0] }}, {{ "rising" if up else "falling" }} to {{ values[1] }}.
+headline.forecast.rising: Expect {{ outcome }} to be about {{ values[0] }}, rising to {{ values[1] }}.
+headline.forecast.falling: Expect {{ outcome }} to be about {{ values[0] }}, falling to {{ values[1] }}.
+headline.forecast.staying: Expect {{ outcome }} to be about {{ values[0] }}, and much the same after that.
 headline.cases: Expect {{ outcome }}{% if when %} in {{ when }}{% endif %} to be about {{ values | join(", and ") }}.
 headline.spread: Expect {{ outcome }}{% if when %} in {{ when }}{% endif %} to run from {{ values[0] }} to {{ values[1] }}.
 headline.value: "{{ value }}{% if where %} {{ where }}{% endif %}{% if range %} ({{ 'likely ' if first }}{{ range }}){% endif %}"

@@ -90,7 +90,7 @@ found.tails: >-
   Large misses are {{ "about as common as" if (kurtosis - 3) | abs < 0.25 else "more common than" if kurtosis > 3 else "less common than" }}
   in a bell curve (kurtosis {{ kurtosis | number(2) }}, against 3).
 found.no_strays: The largest miss is {{ largest | number(2) }} standard deviations, and no row steers the fit.
-found.decisive: One row{% if ids %} ({{ ids[0] }}){% endif %} decides a slope on its own. Without it there would be nothing to estimate.
+found.decisive: One row{% if ids %} ({{ "no. " if ids[0].isdigit() }}{{ ids[0] }}){% endif %} decides a slope on its own. Without it there would be nothing to estimate.
 found.strays: >-
   Without {{ count | counted("unusual row") }}, a coefficient moves by up to {{ moved | round(2) | number(2) }} standard errors
   and the typical error shrinks by {{ shrunk | round(3) | percent }}.

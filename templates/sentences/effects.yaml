@@ -74,6 +74,6 @@ effects.shifts_cut: These are the first of {{ count | whole }}; results.json has
 effects.on_average: "{{ name }}, on average"
 effects.in_all: "{{ name }}, in all"
 effects.as_a_whole: "{{ label }}, as a whole"
-effects.more_on: "More on {{ label | uncapital }}:"
-effects.cut: Shown are the weightiest {{ shown }} of {{ count | counted("effect") }}; the evidence has them all, with their parts.
+effects.more_on: More on {{ label | uncapital }}.
+effects.cut: "{% if shown < count %}Shown are the weightiest {{ shown }} of {{ count | counted('effect') }}. {% endif %}The evidence has the whole table."
 effects.at_once: within the same {{ period }}

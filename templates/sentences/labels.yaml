@@ -1,4 +1,4 @@
-# Terms and models, in a reader's words. None opens with a capital, as they stand within sentences.
+# Terms and models, in a reader's words. The filter `uncapital` fits one into a sentence.
 label.intercept: Intercept
 label.of_log: log of {{ parts[0] | uncapital }}
 label.of_log1p: log of (1 + {{ parts[0] | uncapital }})
@@ -11,10 +11,10 @@ label.of_poly: a curve in {{ parts[0] | uncapital }}
 label.of_spline: a smooth curve in {{ parts[0] | uncapital }}
 label.of_lag: "{{ parts[0] }} {{ number | int | counted(period) }} earlier"
 label.of_carry: the fading past of {{ parts[0] | uncapital }}
-label.of_product: "{{ parts | join(' × ') }}"
+label.of_product: "{{ parts[0] }} × {{ parts[1:] | map('uncapital') | join(' × ') }}"
 label.of_after: from {{ date }} on
-label.of_trend: time
-label.of_season: season
+label.of_trend: Time
+label.of_season: Season
 label.of_fitted: the model's own value
 label.of_recent: the size of recent errors
 label.level: "{{ name }}: {{ level }}"

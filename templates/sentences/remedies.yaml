@@ -10,7 +10,7 @@ action.autoregression: Carry over part of the error from {{ lag | counted(period
 action.hac_errors: Use standard errors that allow for memory (Newey and West)
 action.trend: Allow for a steady trend
 action.differences: Compare changes from one {{ period }} to the next, not levels
-action.exclude_rows: Set aside {{ count | counted("stray row") }}{% if ids %} ({{ ids | listed }}){% endif %}
+action.exclude_rows: Set aside {{ count | counted("stray row") }}{% if ids %} ({{ "no. " if ids[0].isdigit() }}{{ ids | listed }}){% endif %}
 action.robust_fit: Use a robust fit, which gives stray rows little or no weight
 action.center: Measure the predictors in each product from their means
 action.shift: Let the level{% if names %} and the effect of {{ names | map('uncapital') | listed }}{% endif %} change from {{ date }}

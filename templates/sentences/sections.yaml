@@ -42,8 +42,11 @@ done.in_vain: Nothing that was tried helped, so the fault remains.
 done.nothing: No remedy was applied, so the fault remains.
 done.by_the_way: The recommended model deals with it, with no remedy of its own.
 done.side_effect: It needs no remedy of its own, being a side effect of {{ fault }}.
-done.action_for_effects: "{{ action }} (for the effects)."
-done.action_for_predictions: "{{ action }} (for the predictions)."
+done.for_both: >-
+  {{ actions[0] }}{% for action in actions[1:most] %}; {{ action[0] | lower }}{{ action[1:] }}{% endfor %}
+  {%- if actions[most:] %}; and {{ actions[most:] | length }} more{% endif %}.
+done.for_effects: "For the effects: {{ say('done.for_both', actions=actions, most=most) }}"
+done.for_predictions: "For the predictions: {{ say('done.for_both', actions=actions, most=most) }}"
 
 # Remedies and models
 models.none_needed: The checks called for no remedy.
@@ -112,7 +115,7 @@ unseen.no_better: The {{ measure }} was {{ miss }}, no better than the {{ naive 
 unseen.worse: The {{ measure }} was {{ miss }}, worse than the {{ naive }} from a naive guess ({{ guess }}).
 unseen.coverage: The likely ranges held {{ inside | whole }} of {{ rows | whole }} values ({{ share }}), against an aim of {{ aim | percent(4) }}.
 unseen.by_size: "By size of prediction: {{ thirds | map('join', ' ') | join(', ') }}."
-unseen.worst: "The worst miss was for {{ row }}: {{ predicted }} predicted, {{ actual }} in fact."
+unseen.worst: "The worst miss was for {{ row }}: {{ predicted }} predicted, against {{ actual }} in fact."
 unseen.row: row {{ id }}
 unseen.table: Misses in {{ response | uncapital }} on unseen rows
 unseen.naive: Naive guess

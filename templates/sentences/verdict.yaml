@@ -1,6 +1,6 @@
 # The reasons behind the two verdicts.
 clear.no_fault: No check found a fault large enough to matter.
-clear.treated: The checks found {{ faults | listed }}, and the figures allow for that.
+clear.treated: The checks found {{ faults | listed if faults | length < 4 else faults | length ~ " faults" }}, and the figures allow for that.
 
 doubt.too_few_rows: There are too few rows to draw a conclusion.
 doubt.few_rows: With only {{ count | counted("row") }}, the checks could miss a fault, and the range assumes that there is none.
@@ -19,7 +19,7 @@ doubt.only_changes: The series drift, so only their changes are compared. These 
 doubt.stands_in: >-
   {% if season %}Within the same season the data cannot confirm the link, so {{ name | uncapital }} may only stand in for the season.
   {%- else %}The data cannot tell {{ name | uncapital }} from a steady trend, so the answer depends on whether one is allowed for.{% endif %}
-doubt.slips: "{{ count | counted('stray row') }}{% if ids %} ({{ ids | listed(3) }}){% endif %} {{ 'is' if count == 1 else 'are' }} set aside, which changes the answer. Check {{ 'it' if count == 1 else 'them' }} at the source."
+doubt.slips: "{{ count | counted('stray row') }}{% if ids %} ({{ 'no. ' if ids[0].isdigit() }}{{ ids | listed(3) }}){% endif %} {{ 'is' if count == 1 else 'are' }} set aside, which changes the answer. Check {{ 'it' if count == 1 else 'them' }} at the source."
 doubt.strays: A few rows lie far from the rest, and the answer depends on them. Check them at the source.
 doubt.remedies_off: A remedy that the config turns off would change the figure for {{ name | uncapital }}.
 doubt.not_allowed_for: The checks found {{ fault }}, and the config does not let the ranges allow for that.

@@ -155,6 +155,11 @@ def _beside(effect: Effect, rival: Effect | None, step: str) -> Effect:
     swamped = step == "without_strays" and effect.se > 2 * rival.se
     if not (differs or loses_it or swamped or step in ("with_slips", "without_controls")):
         return effect
+    if step == "declared" and any(
+        np.isclose(each.per_step.estimate, rival.estimate * effect.step, 0.02, 0)
+        for each in effect.others
+    ):
+        return effect
     scaled = [None if end is None else end * effect.step for end in (rival.low, rival.high)]
     per_step = replace(
         rival.per_step, estimate=rival.estimate * effect.step, low=scaled[0], high=scaled[1]

@@ -28,7 +28,8 @@ MOST_PARTS, MOST_MODERATORS = 6, 3
 VARIES_P, VARIES_BY = 0.01, 0.25  # parts differ if beyond chance, and by this share of the larger
 ROUNDING = 1e-9  # of the response's spread
 CLAIMS: dict[int, Claim] = {1: "higher", -1: "lower", 0: "unclear"}
-Parts = dict[Words, tuple[Contrast, float]]  # each with the factor that brings it to one step
+# Each with the factor that brings it to one step, and whether it is a slope.
+Parts = dict[Words, tuple[Contrast, float, bool]]
 
 
 def effects(
@@ -154,9 +155,11 @@ class _Predictor:
             and all(p.parts == (variable,) for p in self.pasts)
         ):
             slope = replace(across, change=across.change.times(1 / span))
+            options = self._moderated(low, high, step / span)
         else:
-            ends = nudged(variable, margins.rows, fit)
-            slope = self._between(*ends, per=ends[1] - ends[0])
+            less, more = nudged(variable, margins.rows, fit)
+            slope = self._between(less, more, per=more - less)
+            options = self._moderated(less, more, step, more - less)
         effect = self._effect(slope, step, slope.change, step, across.change, is_slope=True)
         kind: EffectKind = "trend" if variable.function == "trend" else "number"
         effect = self._with_immediate(
@@ -171,7 +174,6 @@ class _Predictor:
             logs = self._between(less, more, per=2 * NUDGE).log_ratio(is_slope=True)
             effect = replace(effect, elasticity=_agreeing(margins.estimate(logs), effect).interval)
             curved = len(self.terms) > 1 or self.terms[0].function != "log"
-        options = self._moderated(low, high, step / span)
         if curved and self.detailed:
             return self._with_parts(
                 replace(effect, shape="curved"), [self._halves(low, high, step), *options]
@@ -244,6 +246,9 @@ class _Predictor:
 
     def _step(self, span: float) -> float:
         """A round amount, of which the typical range holds a few."""
+        cycle = self.sample.timeline.calendar.season_length if self.sample.timeline else 1
+        if self.variable.function == "trend" and 1 < cycle < span / 2 < 30 * cycle:
+            return float(cycle)
         step = 10.0 ** np.floor(np.log10(span / 2) + 1e-9)
         return (
             1.0
@@ -261,11 +266,16 @@ class _Predictor:
             where = say(
                 "part.between", name=naming.label(self.variable, self.sample), low=first, high=last
             )
-            parts[where] = self._between(start, stop), step / (stop - start)
+            parts[where] = self._between(start, stop), step / (stop - start), False
         return parts
 
-    def _moderated(self, low: float, high: float, factor: float) -> list[Parts]:
-        """For each variable that it depends on, the effect at a few values of that."""
+    def _moderated(
+        self, low: Value, high: Value, factor: float, per: Value | None = None
+    ) -> list[Parts]:
+        """For each variable that it depends on, the effect at a few values of that.
+
+        With `per`, `low` and `high` lie close around each row, and the effect is a slope.
+        """
         sample = self.sample
         others = dict.fromkeys(v for t in self.terms for v in variables_of(t) if v != self.variable)
         options: list[dict[Words, Setting]] = []
@@ -293,7 +303,14 @@ class _Predictor:
                     }
                 )
         return [
-            {name: (self._between(low, high, fixed), factor) for name, fixed in option.items()}
+            {
+                name: (
+                    self._between(low, high, fixed, 1.0 if per is None else per),
+                    factor,
+                    per is not None,
+                )
+                for name, fixed in option.items()
+            }
             for option in options
             if self.detailed
         ]
@@ -304,8 +321,8 @@ class _Predictor:
 
         def figures(parts: Parts, relative: bool) -> list[Figure]:
             return [
-                (each.log_ratio(False) if relative else each.change).times(factor)
-                for each, factor in parts.values()
+                (each.log_ratio(is_slope) if relative else each.change).times(factor)
+                for each, factor, is_slope in parts.values()
             ]
 
         def evidence(parts: Parts) -> float:

@@ -48,7 +48,9 @@ def shapes(fit: Fit, ranked: list[Term], every_row: Sample) -> Iterator[Option]:
 
 def _forms(term: Term, fit: Fit, every_row: Sample) -> list[Term]:
     sample, terms = fit.sample, fit.spec.terms
-    most = min(sample.distinct(term) - 1, len(sample) // ROWS_PER_BEND)
+    # With as many knots as common values, nothing would pin down the slope at those values.
+    values = len(np.unique(sample.percentiles(term)[1:100]))
+    most = min(0.75 * (min(values, sample.distinct(term)) - 1), len(sample) // ROWS_PER_BEND)
     forms = [term.within("spline", size) for size in (3, 5, 8) if size <= most]
     if term in terms:  # it has no square or spline yet
         forms.append(term.within("poly", 2))

@@ -27,7 +27,7 @@ from pipeline.results.messages import say
 
 ADAPTIVE = Move(
     "adaptive",
-    "stationarity",
+    "independence",
     say("action.adaptive"),
     setting(adaptive=True),
     why=say("outcome.adaptive"),

@@ -86,6 +86,8 @@ def of_the_rows(found: Findings) -> Iterator[Doubt]:
 
 def _too_little(found: Findings) -> Iterator[Doubt]:
     fit, sample = found.fit, found.fit.tested
+    if found.failed("sample_size"):
+        return
     if fit.exact:
         yield doubt(say("doubt.exact"))
     elif fit.df < FEW_DF:

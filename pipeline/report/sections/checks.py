@@ -8,11 +8,12 @@ from pipeline.config.schema import Config
 from pipeline.report import document as doc
 from pipeline.report.cells import figure, p_cell, period_name
 from pipeline.report.document import Badge, Part
-from pipeline.results import Diagnosis, Finding, Result, Treatment
+from pipeline.results import Diagnosis, Finding, Result
 from pipeline.results.charts import Chart, Charts
 from pipeline.results.messages import Words, say
 
 WORST_FIRST = ("fail", "caution", "pass", "skipped")
+MOST_ACTIONS = 2  # in the summary, for each model
 TROUBLE = {"fail", "caution"}
 
 
@@ -25,7 +26,7 @@ def checks(config: Config, result: Result, charts: Charts) -> list[Part]:
     for id, finding in ((id, found[id]) for id in order):
         if finding.status in TROUBLE or id in causes:
             status = _with_role(status_badge(id, finding, config), id, result)
-            done = doc.together(*_what_was_done(id, result)) or finding.reason
+            done = doc.together(*_what_was_done(id, result, MOST_ACTIONS)) or finding.reason
             rows.append([doc.Link(finding.title, f"#check-{id}"), status, done])
         else:
             clear[finding.status].append(finding.title)
@@ -73,15 +74,16 @@ def _breaks(config: Config, result: Result) -> Iterator[Words]:
             yield say("checks.break_treated")
 
 
-def _action(treatment: Treatment, diagnosis: Diagnosis) -> Words:
-    """Where the two models meet a fault in their own ways, say which is meant."""
+def _actions(id: str, diagnosis: Diagnosis, most: int) -> list[Words]:
+    """Where the two models meet a fault in their own ways, each has its say."""
     effects, predictions = (
-        [each.action for each in own if each.cause == treatment.cause]
+        [each.action for each in own if each.cause == id]
         for own in (diagnosis.for_effects, diagnosis.applied)
     )
-    shared = treatment.action in effects and treatment.action in predictions
-    purpose = "effects" if treatment.action in effects else "predictions"
-    return say("done.action" if shared else f"done.action_for_{purpose}", action=treatment.action)
+    if effects == predictions:
+        return [say("done.for_both", actions=effects, most=most)]
+    told = {"done.for_effects": effects, "done.for_predictions": predictions}
+    return [say(code, actions=actions, most=most) for code, actions in told.items() if actions]
 
 
 def _with_role(status: Badge, id: str, result: Result) -> Badge:
@@ -113,14 +115,16 @@ def _with_key(chart: Chart) -> Chart:
     return replace(chart, x_label=say("key.matrix")) if tinted else chart
 
 
-def _what_was_done(id: str, result: Result) -> list[Words]:
+def _what_was_done(id: str, result: Result, most: int = 20) -> list[Words]:
     diagnosis = result.diagnosis
     if applied := [
         each for each in (*diagnosis.for_effects, *diagnosis.applied) if each.cause == id
     ]:
         outcome = "done.fixed" if any(each.fixes for each in applied) else "done.allowed_for"
-        actions = dict.fromkeys(_action(each, diagnosis) for each in applied)
-        return [*actions, say("done.partly" if id in diagnosis.untreated else outcome)]
+        return [
+            *_actions(id, diagnosis, most),
+            say("done.partly" if id in diagnosis.untreated else outcome),
+        ]
     if id in diagnosis.untreated:
         tried = any(each.cause == id for each in diagnosis.rejected)
         return [say("done.in_vain" if tried else "done.nothing")]

@@ -26,18 +26,25 @@ def effects(result: Result, charts: Charts) -> list[Part]:
     if not stated(result):
         return doc.text(*first, say("effects.none")) + doc.bullets(_caveats(result, told))
     several = len(by_predictor(result.recommended.effects)) > 1
-    unsound, links = result.verdict.effects == "unsound", list(filter(None, _links(result, told)))
+    unsound, links = result.verdict.effects == "unsound", list(_links(result, told))
     brief, whole = _tables(result)
+    top, in_full = top_effects(result), [doc.together(said, *more) for said, more in links]
+    # The summary has the particulars of the leading effect alone.
+    in_short = [
+        full if top and said == _more_on(top) else said
+        for (said, _), full in zip(links, in_full, strict=True)
+        if said not in told
+    ][:SUMMARY_SENTENCES]
     summary = [
         *doc.text(*first),
         *([doc.Text(say("effects.unsound"), "warning")] if unsound else []),
-        *doc.bullets([*links[:SUMMARY_SENTENCES], _unclear(result), *_caveats(result, told)]),
+        *doc.bullets([*in_short, _unclear(result), *_caveats(result, told)]),
         *brief,
         *doc.note(say("effects.introduction", several=several, confidence=result.confidence)),
     ]
     shown = {chart.name for chart in main_chart(result, charts)}
     evidence = [
-        *doc.bullets(links[SUMMARY_SENTENCES:]),
+        *doc.bullets(each for each in in_full if each not in in_short),
         *doc.figures(each for each in effect_charts(result, charts) if each.name not in shown),
         *whole,
         *doc.headed(say("effects.overlap"), _shifts(result)),
@@ -45,19 +52,24 @@ def effects(result: Result, charts: Charts) -> list[Part]:
     return summary + doc.evidence(say("evidence.effects"), evidence)
 
 
-def _links(result: Result, told: list[Words | None]) -> Iterator[Words]:
-    """What has not been said above, the weightiest first."""
+def _links(result: Result, told: list[Words | None]) -> Iterator[tuple[Words, list[Words]]]:
+    """What has not been said above, the weightiest first: a finding and its particulars."""
     top = top_effects(result)
     groups = [g for g in by_predictor(stated(result)) if shows_link(g, result) or g[0].others]
     for group in groups[:MOST_SENTENCES]:
-        more = [*findings.particulars(group, result), findings.across_range(group[0], result)]
+        said = findings.finding(group, result)
+        more = [findings.across_range(group[0], result), *findings.particulars(group, result)]
         more = [each for each in more if each and each not in told]
         if group == top and more:
-            yield doc.together(say("effects.more_on", label=group[0].label), *more)
-        elif group != top and (said := findings.finding(group, result)) not in told:
-            yield doc.together(said, *more)
+            yield _more_on(top), more
+        elif group != top and (more or said not in told):
+            yield said, more
     if rest := groups[MOST_SENTENCES:]:
-        yield say("effects.further", count=len(rest))
+        yield say("effects.further", count=len(rest)), []
+
+
+def _more_on(group: list[Effect]) -> Words:
+    return say("effects.more_on", label=group[0].label)
 
 
 def _unclear(result: Result) -> Words:

@@ -1,5 +1,7 @@
 """How the model did on rows that it had not seen."""
 
+from dataclasses import replace
+
 from pipeline.report import document as doc
 from pipeline.report.cells import digits_apart, distance, figure, fixed, measured, share, with_unit
 from pipeline.results import Result, Score, Trial
@@ -66,7 +68,8 @@ def _scores(trial: Trial, result: Result) -> list[doc.Part]:
     if trial.recommended == trial.declared:
         scores = {"appendix.model.only": trial.declared}
     scores |= {"unseen.remedied": trial.remedied} if trial.remedied else {}
-    rows = ([say(code), *_cells(s)] for code, s in {**scores, "unseen.naive": trial.naive}.items())
+    scores["unseen.naive"] = replace(trial.naive, auc=None)  # one guess for all ranks nothing
+    rows = ([say(code), *_cells(score)] for code, score in scores.items())
     caption = say("unseen.table", response=with_unit(result.data.response))
     return doc.table(caption, doc.columns("model", SCORES), rows)
 
