@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from pipeline import __version__
 from pipeline.runner import memory, process
+from pipeline.version import __version__
 
 INTERRUPTED = 130
 EXIT_CODES = """exit codes (where several apply, the lowest above 0):

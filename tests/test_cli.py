@@ -12,9 +12,9 @@ import sys
 import numpy as np
 import pytest
 
-from pipeline import __version__
 from pipeline.cli import main
 from pipeline.publish.files import lock_of
+from pipeline.version import __version__
 from tests.helpers import FLU, ROOT, csv_text, files_under, line_rows
 
 HEAVY = {"numpy", "pandas", "pyarrow", "scipy", "statsmodels", "matplotlib", "jinja2"}

@@ -21,14 +21,14 @@ from pipeline.analysis.models.covariance import Inference, infer
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.models.submodels import contributions, smaller_model
-from pipeline.analysis.prediction.requests import predictions
+from pipeline.analysis.prediction.requests import Made, predictions
 from pipeline.analysis.remedies.diagnosis import Diagnosed, checked_after, diagnose
 from pipeline.analysis.remedies.recommendation import explain, recommend
 from pipeline.analysis.summaries.data import describe_data, rows_frame
 from pipeline.analysis.summaries.diagnosis import summarise
 from pipeline.analysis.summaries.left_out import left_out_frame
 from pipeline.analysis.summaries.model import account, effects_model
-from pipeline.analysis.validation.trials import validate
+from pipeline.analysis.validation.trials import Validated, validate
 from pipeline.analysis.verdict.doubts import Findings
 from pipeline.analysis.verdict.effects import judge_effects
 from pipeline.analysis.verdict.predictions import judge_predictions
@@ -83,18 +83,36 @@ def quietly() -> Iterator[None]:
         yield
 
 
-def _analyse(given: Declared, config: Config) -> Analysis:
-    fit, asked, start = given.fit, given.asked, given.for_predictions
-    diagnosed = diagnose(fit, asked)
-    chosen = diagnosed.recommendation
-    answered = answer(fit, chosen, given.focus)
-    if start is not fit:
-        chosen = recommend(start, asked, explain(start, asked, config.remedies))
+def predict_only(table: Table, config: Config) -> Made:
+    """The predictions that `analyse` would make, for a table that has rows to predict."""
+    with quietly():
+        given = declare(table, config)
+        made = _predict(given, diagnose(given.fit, given.asked), infer(given.fit))[-1]
+    assert made
+    return made
+
+
+def _predict(
+    given: Declared, diagnosed: Diagnosed, declared: Inference
+) -> tuple[Validated, Inference, Made | None]:
+    """The model that predicts, once it has held up on unseen rows, and what it says."""
+    asked, start, chosen = given.asked, given.for_predictions, diagnosed.recommendation
+    if start is not given.fit:
+        chosen = recommend(start, asked, explain(start, asked, start.sample.config.remedies))
     outlook = look_ahead(start, chosen, asked) if asked else None
     validated = outlook.validated if outlook else validate(start, chosen, asked)
-    chosen, declared = validated.recommendation, infer(fit)
-    recommended = declared if chosen.fit is fit else infer(chosen.fit)
+    fit = validated.recommendation.fit
+    recommended = declared if fit is given.fit else infer(fit)
     made = predictions(recommended, declared, asked, outlook) if asked else None
+    return validated, recommended, made
+
+
+def _analyse(given: Declared, config: Config) -> Analysis:
+    fit = given.fit
+    diagnosed, declared = diagnose(fit, given.asked), infer(fit)
+    answered = answer(fit, diagnosed.recommendation, given.focus)
+    validated, recommended, made = _predict(given, diagnosed, declared)
+    chosen = validated.recommendation
     controls = control_shifts(_widest(given), fit.spec.terms)
     found = Findings(diagnosed, answered, controls)
     on_effects, reported = judge_effects(found)

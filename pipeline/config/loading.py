@@ -40,8 +40,12 @@ def load_config(path: Path) -> Config:
     if not isinstance(keys, dict):
         found = "the file is empty" if keys is None else "the file holds no `key: value` lines"
         raise ConfigError(f"{found}; {NEEDED} (`--init DATA` prints a starter)")
+    return validated(keys).at(path)
+
+
+def validated(keys: dict[str, Any]) -> Config:
     try:
-        return Config.model_validate(keys).at(path)
+        return Config.model_validate(keys)
     except ValidationError as invalid:
         # A misspelt key is also a missing one, and the spelling is what to mend.
         first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")

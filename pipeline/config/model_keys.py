@@ -126,5 +126,5 @@ class AnalysisKeys(ModelKeys):
         return next((n for n in (self.entity, self.cluster, *absorbed) if n and n != time), None)
 
     def overridden(self, keys: ModelKeys) -> ModelKeys:
-        """An entry of `models`, or `prediction_model`, with the declared keys where it sets none."""
+        """An entry of `models`, or `prediction_model`, filled out with the declared keys."""
         return self.model_copy(update=keys.model_dump(exclude_unset=True))

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-import pipeline
 from pipeline.config.environment import redact
 from pipeline.config.paths import local_files
 from pipeline.config.schema import Config
@@ -25,7 +24,7 @@ def digest(*parts: str | bytes) -> str:
 @cache
 def code_digest() -> str:
     """Covers the version, and an install from a later commit that has the same version."""
-    return files_digest(sorted(Path(pipeline.__file__).parent.rglob("*.py")))
+    return files_digest(sorted(Path(__file__).parents[1].rglob("*.py")))
 
 
 def config_digest(config: Config) -> str:

@@ -1,4 +1,4 @@
-"""The answer to what the config asks: its predictions, else its focus, else the weightiest effect."""
+"""The answer to a config: its predictions, else its focus, else the weightiest effect."""
 
 from collections.abc import Iterator
 from itertools import islice

@@ -34,13 +34,16 @@ def report_files(
     name: str | None = None,
     group: str | None = None,
     map_figures: MapFigures = map,
+    figure_folder: str = "figures",
 ) -> dict[str, bytes]:
     """One report's pages and figures, by their paths within its folder."""
     if not config.formats or charts is None:
         return {}
     page = report_page(config, result, charts, made_at, changes, group)
     stem = name or config.name
-    return _files(config, stem, "report.j2", page, map_figures, result=result, group=group)
+    return _files(
+        config, stem, "report.j2", page, map_figures, figure_folder, result=result, group=group
+    )
 
 
 def overview_files(
@@ -54,7 +57,7 @@ def overview_files(
     if not config.formats:
         return {}
     page = overview.overview_page(config, groups, differences, made_at, gone, changes)
-    return _files(config, config.name, "overview.j2", page, map, groups=groups)
+    return _files(config, config.name, "overview.j2", page, map, "figures", groups=groups)
 
 
 def headline(result: Result, config: Config | None = None) -> str:
@@ -119,7 +122,13 @@ def _writers(config: Config, template: str) -> list[tuple[ModuleType, Templates]
 
 
 def _files(
-    config: Config, stem: str, template: str, page: Page, map_figures: MapFigures, **values: object
+    config: Config,
+    stem: str,
+    template: str,
+    page: Page,
+    map_figures: MapFigures,
+    figure_folder: str,
+    **values: object,
 ) -> dict[str, bytes]:
     page = _wording(config)(page)
     charts = list(charts_in(page.sections))
@@ -128,7 +137,7 @@ def _files(
     drawn = {chart.name: svg for chart, svg in zip(charts, drawing, strict=True)}
     files: dict[str, bytes] = {}
     for writer, compiled in writers:
-        files |= writer.write(Draft(stem, page, drawn, compiled, template, values))
+        files |= writer.write(Draft(stem, page, drawn, compiled, template, values, figure_folder))
     return files
 
 

@@ -12,13 +12,13 @@ from typing import Literal
 from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, nodes, pass_eval_context
 from markupsafe import Markup
 
-from pipeline import __version__
 from pipeline.errors import ConfigError, suggestion
 from pipeline.report import markdown
 from pipeline.report.sandbox import ORIGINAL, Sandbox, mistake, read_user_file
 from pipeline.report.search_path import BUILT_IN, IMAGE_TYPES, SENTENCES
 from pipeline.report.wording import wording
 from pipeline.results.charts import Chart
+from pipeline.version import __version__
 
 Format = Literal["html", "md", "print"]
 LOGOS = tuple(f"logo{suffix}" for suffix in IMAGE_TYPES)

@@ -44,7 +44,10 @@ class Outcome:
 
 
 def run(
-    paths: Iterable[str | Path], out: str | Path = "reports", force: bool = False, jobs: int = 1
+    paths: Iterable[str | os.PathLike[str]],
+    out: str | os.PathLike[str] = "reports",
+    force: bool = False,
+    jobs: int = 1,
 ) -> list[Outcome]:
     """Do as the command does with configs or folders, in silence, and leave the process as it is.
 

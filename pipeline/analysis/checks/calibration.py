@@ -26,7 +26,7 @@ def run(fit: Fit) -> Evidence:
 def hosmer_lemeshow(
     chances: np.ndarray, shares: np.ndarray, trials: np.ndarray, fitted: int = 2
 ) -> tuple[float, float, float] | None:
-    """The statistic, its p and the mean gap. A fit to the same rows costs two degrees of freedom."""
+    """The statistic, its p and the mean gap. Fitting costs two degrees of freedom."""
     said, seen, sizes = plotting.in_bands(chances, shares, trials)
     if len(sizes) < 3:
         return None

@@ -1,4 +1,4 @@
-"""The rows that `forecast` asks for: the next periods of each series, with what is known of them."""
+"""The rows that `forecast` asks for: the next periods of each series, with known inputs."""
 
 from dataclasses import replace
 
@@ -33,8 +33,9 @@ def with_future(table: Table, config: Config) -> Table:
     periods = known[time].nunique()
     if periods < max(FEWEST_PERIODS, count):
         raise TooFewRowsError(
-            f"too few rows to forecast {counted(count, calendar.period)}: that needs {max(FEWEST_PERIODS, count):,} "
-            f"known ones, and there are {periods:,}; add rows, or lower `forecast`",
+            f"too few rows to forecast {counted(count, calendar.period)}: that needs "
+            f"{max(FEWEST_PERIODS, count):,} known ones, and there are {periods:,}; add rows, or "
+            "lower `forecast`",
             KEY,
         )
     lasts = (

@@ -164,9 +164,8 @@ def _beside(effect: Effect, rival: Effect | None, step: str) -> Effect:
     per_step = replace(
         rival.per_step, estimate=rival.estimate * effect.step, low=scaled[0], high=scaled[1]
     )
-    same_step = np.isclose(rival.step, effect.step)
-    other = OtherFigure(
-        step, rival.claim, per_step, rival.percent if effect.percent and same_step else None,
-        rival.elasticity if effect.elasticity else None, differs or swamped or (step == "with_slips" and bool(material)),
-    )  # fmt: skip
+    percent = rival.percent if effect.percent and np.isclose(rival.step, effect.step) else None
+    elasticity = rival.elasticity if effect.elasticity else None
+    differs = differs or swamped or (step == "with_slips" and bool(material))
+    other = OtherFigure(step, rival.claim, per_step, percent, elasticity, differs)
     return replace(effect, others=(*effect.others, other))

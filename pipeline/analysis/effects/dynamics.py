@@ -1,4 +1,4 @@
-"""What the effects' model needs in time: a trend, a season, memory, and effects that take a while."""
+"""What the effects' model needs in time: a trend, a season, memory and delays."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -45,7 +45,7 @@ def calendar(fit: Fit) -> Iterator[Option]:
 
 
 def must_difference(fit: Fit) -> Move | None:
-    """Only where the errors wander: cointegrated series keep their levels, and so their long run."""
+    """Only where the errors wander: cointegrated series keep their long run."""
     if can_difference(fit) and unit_root.variable_wanders(fit.spec.response, fit.sample):
         return differencing(fit) if chance_of_drifting_apart(fit) > COINTEGRATED else None
     return None
@@ -66,7 +66,7 @@ def chance_of_drifting_apart(fit: Fit) -> float:
 
 
 def echoes(fit: Fit) -> Move | None:
-    """The lags at which errors carry over. The first is taken on a hint, as missing it costs more."""
+    """The lags at which errors carry over. The first needs only a hint, as a miss is costly."""
     timeline = fit.tested.in_sequence
     if not timeline or fit.spec.autoregression or fit.df < 8:
         return None

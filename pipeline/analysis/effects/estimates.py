@@ -229,7 +229,7 @@ class _Predictor:
         )
 
     def _means(self, contrast: Contrast) -> dict:
-        """Adjusted means, whose ranges are worked out on the model's scale so that they stay possible."""
+        """The adjusted mean on each side."""
         if not self.detailed or self.fit.spec.differences:
             return {
                 "baseline": Interval(contrast.low.value, None, None),
@@ -350,7 +350,7 @@ class _Predictor:
 
 
 def _as_sure_as(figure: Estimate, leading: Estimate) -> Estimate:
-    """Two scales can disagree at the edge of significance. The second then takes the first's test."""
+    """Two scales can disagree at the edge of significance. One then takes the other's test."""
     return (
         replace(figure, se=abs(figure.value * leading.se / leading.value), df=leading.df)
         if leading.value

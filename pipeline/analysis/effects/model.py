@@ -190,7 +190,7 @@ class _Chooser:
             self._admit([Option(move, new, BREAK_TRIES) for move, new in added if new])
 
     def _settle(self) -> None:
-        """Memory hides in a missing trend, and a trend in missing memory, so each is tried twice."""
+        """Memory hides in a missing trend, and a trend in missing memory: try each twice."""
         for _ in range(2):
             if not (self.fit.spec.cluster or self.start.autoregression):
                 self.take(without=("autoregression", "differences"))

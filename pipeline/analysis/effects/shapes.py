@@ -67,7 +67,7 @@ def _forms(term: Term, fit: Fit, every_row: Sample) -> list[Term]:
 
 def _bend(term: Term, form: Term, sample: Sample) -> Move:
     def apply(spec: ModelSpec) -> ModelSpec:
-        """A square or a spline holds the straight term, and so takes its place or the last one's."""
+        """A square or a spline holds the straight term, so it replaces that or the last curve."""
         if form.function not in CURVES:
             return adding(form)(spec)
         swapped = (

@@ -38,7 +38,7 @@ def last_cycle(series: np.ndarray, learned: int, cycle: int, horizon: int) -> Pa
 
 
 def smoothing(series: np.ndarray, learned: int, cycle: int, horizon: int) -> Paths:
-    """Exponential smoothing with a damped trend, its rates learned on the first `learned` values."""
+    """Exponential smoothing with a damped trend, its rates taken from `learned` values."""
     if learned < FEWEST or not (unit := series[:learned].std()) > 0:
         return last_cycle(series, learned, 1, horizon)
     centre = series[:learned].mean()

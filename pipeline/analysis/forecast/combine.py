@@ -123,7 +123,7 @@ def roll(spec: ModelSpec, declared: Fit, asked: Ahead) -> Rolled | None:
                 members = np.array(list(forecaster.members(ahead, origin).values()))
             except DataError:  # too few rows as yet
                 continue
-            # A member that cannot predict a row, such as one of a new category, leaves it to the rest.
+            # A member that cannot predict a row, as of a new category, leaves it to the rest.
             members = np.where(
                 np.isfinite(members), members, np.nanmean([*members, plain[0]], axis=0)
             )

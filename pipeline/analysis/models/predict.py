@@ -70,7 +70,7 @@ def _from_filled_cells(fit: Fit, rows: Sample, centre: np.ndarray) -> list[np.nd
 
 
 def _absorbed(fit: Fit, rows: Sample) -> tuple[np.ndarray | float, np.ndarray | float]:
-    """Each row's levels and their variance. A new entity gets the mean, and a new period the last."""
+    """Each row's levels and their variance. A new entity gets the mean, a new period the last."""
     if not fit.absorber:
         return 0.0, 0.0
     total, variance = np.zeros((2, len(rows)))

@@ -1,6 +1,7 @@
 """Errors for effects, which keep their promise with few clusters, short series and blanks.
 
-In each case the variance is itself a rough estimate, so each figure gets its own degrees of freedom.
+In each case the variance is itself a rough estimate, so each figure gets its own degrees of
+freedom.
 """
 
 from collections.abc import Callable

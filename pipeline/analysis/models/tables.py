@@ -114,9 +114,14 @@ def fit_summary(inference: Inference) -> FitSummary:
             trial=True,
         )
         summary = replace(
-            summary, r2=finite(1 - fit.deviance / replace(nothing, spec=fit.spec, alpha=fit.alpha).deviance), adj_r2=None,
-            mse=None, rmse=None, deviance=finite(fit.deviance), theta=1 / fit.alpha if fit.alpha else None,
-        )  # fmt: skip
+            summary,
+            r2=finite(1 - fit.deviance / replace(nothing, spec=fit.spec, alpha=fit.alpha).deviance),
+            adj_r2=None,
+            mse=None,
+            rmse=None,
+            deviance=finite(fit.deviance),
+            theta=1 / fit.alpha if fit.alpha else None,
+        )
     elif inference.kind == "classical":
         return summary
     f, p = inference.test_of(np.arange(int(fit.spec.intercept), fit.design.width))

@@ -11,7 +11,7 @@ from pipeline.results.messages import Words, say
 
 
 def for_effects(answer: Answer, causes: tuple[str, ...]) -> tuple[Treatment, ...]:
-    """Robust errors are used as a matter of course, and are a remedy only where they meet a fault."""
+    """Robust errors are always used, and count as a remedy only where they meet a fault."""
     moves = (m for m in answer.chosen.moves if m.fixes or {m.cause, "dispersion"} & set(causes))
     return tuple(
         Treatment(m.remedy, m.cause, m.action, m.fixes, say("outcome.for_effects")) for m in moves

@@ -232,5 +232,11 @@ def _p(effect: Effect) -> float:
 
 
 SOURCES: list[Callable[[Findings], Iterator[Doubt]]] = [
-    of_the_rows, _too_little, _unlike_rows, _other_models, _narrow_ranges, _in_time, _other_predictors,
-]  # fmt: skip
+    of_the_rows,
+    _too_little,
+    _unlike_rows,
+    _other_models,
+    _narrow_ranges,
+    _in_time,
+    _other_predictors,
+]

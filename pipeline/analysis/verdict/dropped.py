@@ -1,4 +1,4 @@
-"""Whether the rows that were dropped for a blank predictor differ from the rest in their response."""
+"""Whether the rows dropped for a blank predictor differ from the rest in their response."""
 
 from dataclasses import dataclass
 

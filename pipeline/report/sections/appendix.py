@@ -6,7 +6,6 @@ from importlib.metadata import version
 
 import yaml
 
-from pipeline import __version__
 from pipeline.config.model_keys import ModelKeys
 from pipeline.config.schema import Config
 from pipeline.formatting import percent
@@ -16,6 +15,7 @@ from pipeline.report.document import Code, Part
 from pipeline.report.sections.models import on_declared
 from pipeline.results import AnovaRow, Coefficient, EffectsModel, FitSummary, Model, Result
 from pipeline.results.messages import Words, say
+from pipeline.version import __version__
 
 # Only these keys are printed. The others can hold addresses, queries, passwords or recipients.
 SHOWN_KEYS = (

@@ -18,6 +18,7 @@ class Draft:
     templates: Templates
     template: str  # the one to fill: report.j2 or overview.j2
     values: dict[str, object]
+    figure_folder: str = "figures"  # for a format that cannot hold them
 
     def filled(self, images: Mapping[str, str], **more: object) -> bytes:
         sections = {section.id: section for section in self.page.sections}

@@ -10,6 +10,6 @@ LAYOUT = "md"
 
 
 def write(draft: Draft) -> dict[str, bytes]:
-    images = {name: Markup(quote(f"figures/{name}.svg")) for name in draft.figures}
-    files = {f"figures/{name}.svg": svg for name, svg in draft.figures.items()}
+    images = {name: Markup(quote(f"{draft.figure_folder}/{name}.svg")) for name in draft.figures}
+    files = {f"{draft.figure_folder}/{name}.svg": svg for name, svg in draft.figures.items()}
     return files | {f"{draft.stem}.md": draft.filled(images)}
