@@ -73,9 +73,9 @@ def workload(name: str, folder: Path) -> Path:
             folder, name, table, response="visshort", predictors=["resshort"], forecast=12
         )
     if name == "houses":
-        table = pd.read_csv(HERE.parent / "configs" / "data" / "houses.csv")
+        table = pd.read_csv(HERE.parents[1] / "configs" / "data" / "houses.csv")
         return write_config(folder, name, table, response="price", predictors=HOUSE_PREDICTORS)
-    table = pd.read_csv(HERE.parent / "configs" / "data" / "flu.csv")
+    table = pd.read_csv(HERE.parents[1] / "configs" / "data" / "flu.csv")
     keys = {"response": "flu_cases", "predictors": ["temperature"], "time": "month"}
     if name == "groups":
         table = pd.concat(table.assign(region=f"r{i}") for i in range(GROUPS))

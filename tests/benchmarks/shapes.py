@@ -1,6 +1,6 @@
 """How often the diagnosis names exactly the planted faults, on shapes tuned on and held out.
 
-Run it as `python -m tests.benchmarks.diagnosis [SEED]`.
+Run it as `python -m tests.benchmarks.shapes [SEED]`.
 """
 
 import itertools

@@ -1,6 +1,6 @@
 """Ten further studies for `truth.py`, of other shapes than those it was developed on.
 
-Run it as `python benchmarks/more_designs.py`, with the options of `truth.py`.
+Run it as `python tests/benchmarks/more_designs.py`, with the options of `truth.py`.
 """
 
 import sys

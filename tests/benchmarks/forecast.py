@@ -77,7 +77,8 @@ def main(folder: Path, modes: list[str]) -> int:
         miss, width = np.exp(np.log(table[["miss", "score"]]).mean(skipna=False))
         worst, coverage = table.over_naive.max(), table.coverage.mean()
         print(
-            f"{mode}: miss {miss:.2f} of auto.arima's ({MISS}), interval score {width:.2f} ({SCORE}), "
+            f"{mode}: miss {miss:.2f} of auto.arima's ({MISS}), "
+            f"interval score {width:.2f} ({SCORE}), "
             f"worst over naive {worst:.2f} ({WORST}), coverage {coverage:.0%} (90% to 98%)"
         )
         covers = COVERAGE[0] <= coverage <= COVERAGE[1]
