@@ -17,6 +17,7 @@
   let number = doc.footer.at(1).replace(regex("<(pages?)>"), m => str(counts.at(m.captures.at(0))))
   grid(columns: (1fr, auto), gutter: 2em, doc.footer.at(0), number)
 })
+#show regex("[+−][$€£¥][0-9.,]*[0-9]"): box // a line must not end between the sign and the amount
 #show raw: set text(font: "DejaVu Sans Mono", size: 7.5pt)
 #show heading.where(level: 1): it => block(
   above: 14pt, below: 7pt, width: 100%, stroke: (top: 1pt + ink), inset: (top: 7pt), sticky: true,

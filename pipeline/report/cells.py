@@ -87,6 +87,8 @@ def to_places(value: float, places: int, unit: str) -> str:
 
 def period_name(label: str) -> str:
     """2019-09 as September 2019, and 2019-09-30 as 30 September 2019."""
+    if re.fullmatch(r"\d{4}\.\d{4,}", label):  # a decimal year; three places tell days apart
+        return f"{float(label):.3f}".rstrip("0").rstrip(".")
     if re.fullmatch(r"\d{4}-\d\d", label):
         return f"{datetime.fromisoformat(label + '-01'):%B %Y}"
     return day(datetime.fromisoformat(label)) if re.fullmatch(r"\d{4}-\d\d-\d\d", label) else label

@@ -72,7 +72,11 @@ class EffectSize:
         return from_to(self.signed(self.ends[0]), self.signed(self.ends[1]), self._short_unit)
 
     def signed_with_range(self) -> Words:
-        return with_range(self.signed(), self.signed_range())
+        if not (self.ends and " " in self._short_unit):
+            return with_range(self.signed(), self.signed_range())
+        # A unit of several words is said once.
+        low, high = (self.signed(end).removesuffix(f" {self._short_unit}") for end in self.ends)
+        return with_range(self.signed(), from_to(low, high, ""))
 
     @property
     def _short_unit(self) -> str:

@@ -77,7 +77,7 @@ def _of_two(effect: Effect, result: Result, said: dict[str, object]) -> Words:
     names = {"flag": flag, "level": level, "reference": reference}
     sides = {name: say(f"finding.{name}", label=effect.label, **names) for name in ("one", "other")}
     if not is_clear(effect):
-        return say("finding.two.unclear", **sides, **said)
+        return say("finding.two.unclear", flag=flag, **sides, **said)
     if response.kind == "chance" and effect.mean and effect.baseline:
         mean, baseline = (measured(e.estimate, response) for e in (effect.mean, effect.baseline))
         return say("finding.two.chances", mean=mean, baseline=baseline, **sides, **said)
@@ -144,11 +144,19 @@ def particulars(group: list[Effect], result: Result) -> Iterator[Words]:
     if effect.total and is_clear(effect) and adds_up:
         total = EffectSize(effect.total, response)
         yield say("finding.total", move=total.move(), likely=total.likely())
-    for other in sorted(effect.others, key=lambda each: each.step != "without_controls"):
-        size = EffectSize.of(other, response).signed_with_range()
-        yield say(f"finding.other.{other.step}", size=size, entity=result.data.entity)
+    others = {
+        other.step: say(
+            f"finding.other.{other.step}",
+            size=EffectSize.of(other, response).signed_with_range(),
+            entity=result.data.entity,
+        )
+        for other in sorted(effect.others, key=lambda each: each.step != "without_controls")
+    }
+    declared = others.pop("declared", None)  # the figure of a faulty model matters least
+    yield from others.values()
     if phrases.varies(effect) and not phrases.reverses(effect):
         yield say("finding.varies", parts=_parts(effect, result))
+    yield from filter(None, [declared])
 
 
 def across_range(effect: Effect, result: Result) -> Words:
@@ -159,7 +167,8 @@ def across_range(effect: Effect, result: Result) -> Words:
     span, size = from_to(low, high, variable.unit), EffectSize(effect.over_range, response)
     if not (span and variable.summary and is_clear(effect)) or effect.kind != "number":
         return ""
-    return say("finding.across", range=span, move=size.move(), likely=size.likely())
+    names = {"label": effect.label, "outcome": outcome_of(response, False)}
+    return say("finding.across", range=span, move=size.move(), likely=size.likely(), **names)
 
 
 def caveat_sentence(sharing: list[Effect], result: Result) -> Words | None:

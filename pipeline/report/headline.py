@@ -67,6 +67,8 @@ def _expected(case: Prediction, found: Predictions, result: Result, in_turn: boo
     elif apart:
         few = len(apart) <= (MOST_INPUTS if others else MOST_INPUTS + 1)
         where = say("headline.where", inputs=apart if few else apart[:1], only=few)
+        if not (few or others):  # one input of many would tell nothing
+            where = say("headline.as_given")
     return say(
         "headline.value", value=value, range=span, where=where, first=case is found.quoted[0]
     )
@@ -116,7 +118,11 @@ def effects_headline(result: Result) -> Words:
 
 def effects_lead(result: Result) -> Iterator[Words | None]:
     groups, top = _judged(result), top_effects(result)
-    if result.diagnosis.shared_trend and (not groups or effects_model(result).differences):
+    if top and not shows_link(top, result):
+        yield say("lead.may_exist")
+    told = any(each.code == "doubt.only_changes" for each in result.verdict.effects_reasons)
+    by_changes = effects_model(result).differences and not told
+    if result.diagnosis.shared_trend and (not groups or by_changes):
         yield say("lead.drift", compared=bool(groups))
     if not groups:
         yield say("lead.no_evidence")
@@ -131,23 +137,24 @@ def _on_a_finding(
     top: list[Effect], others: list[list[Effect]], result: Result
 ) -> Iterator[Words | None]:
     effect = top[0]
-    if not shows_link(top, result):
-        yield say("lead.may_exist")
     if compares_many(result):
         yield across_range(effect, result)
     groups = by_predictor(result.recommended.effects)
     controls = [each[0].label for each in groups if each[0].variable != effect.variable]
-    if controls or effect.basis != "rows":
-        yield say("lead.compared", controls=controls, basis=effect.basis, entity=result.data.entity)
-    yield from islice(particulars(top, result), MOST_PARTICULARS - bool(controls))
-    yield caveat_sentence(top, result)
     # Only a link that needs no caveat can be named in passing.
     plain = [each[0].label for each in others if shows_link(each, result) and not each[0].caveat]
+    linked = bool(plain) and len(plain) == len(controls)
+    linked = linked and not (result.focus or _may_be_a_fluke(result))
+    if controls or effect.basis != "rows":
+        basis = {"basis": effect.basis, "entity": result.data.entity}
+        yield say("lead.compared", controls=controls, linked=linked, **basis)
+    yield from islice(particulars(top, result), MOST_PARTICULARS - bool(controls))
+    yield caveat_sentence(top, result)
     if _may_be_a_fluke(result):
         yield say("lead.fluke")
     elif result.focus and others:
         yield finding(others[0], result)
-    elif plain:
+    elif plain and not linked:
         yield say("lead.other_links", labels=plain)
 
 

@@ -108,6 +108,11 @@ def covered(summaries: Sequence[DataSummary]) -> list[Words]:
 def _facts(result: Result) -> list[Words]:
     """The rows are those behind the answer."""
     data, model = result.data, result.recommended
-    aside = len((model if asks_predictions(result) else effects_model(result)).set_aside)
-    rows = say("page.rows", used=data.rows_used - aside, read=data.rows_read, aside=aside)
+    counts = {"effects": len(effects_model(result).set_aside), "predictions": len(model.set_aside)}
+    aside = counts.pop("predictions" if asks_predictions(result) else "effects")
+    [(other, its_own)] = counts.items()
+    used, read = data.rows_used - aside, data.rows_read
+    rows = say("page.rows", used=used, read=read, aside=aside)
+    if its_own != aside:
+        rows = say(f"page.rows_for.{other}", rows=rows, used=data.rows_used - its_own)
     return [*covered([data]), rows]

@@ -14,6 +14,7 @@ headline.spread: Expect {{ outcome }}{% if when %} in {{ when }}{% endif %} to r
 headline.value: "{{ value }}{% if where %} {{ where }}{% endif %}{% if range %} ({{ 'likely ' if first }}{{ range }}){% endif %}"
 headline.in_period: in {{ when }}
 headline.in_case: in case {{ case }}
+headline.as_given: for the case given
 headline.where: "{{ 'with' if only else 'for the case with' }} {{ inputs | listed }}"
 headline.input: "{{ label | uncapital }} {{ 'at ' ~ value if value.lstrip('−$€£¥')[:1].isdigit() else '“' ~ value ~ '”' }}"
 
@@ -22,14 +23,15 @@ lead.for_the_record: "For the record, the model says: {{ sentence }}"
 lead.compared: >-
   {% if basis == "within" %}Each {{ entity | uncapital }} is compared with itself{{ ", and the figure allows" if controls }}
   {%- elif basis == "between" %}This compares one {{ entity | uncapital or "group" }} or period with another{{ ", and allows" if controls }}
-  {%- else %}This allows{% endif %}
-  {%- if controls %} for {{ controls | map('uncapital') | listed if controls | length < 4 else "the other " ~ controls | length ~ " predictors" }}{% endif %}.
+  {%- else %}The figure allows{% endif %}
+  {%- if controls %} for {{ controls | map('uncapital') | listed if controls | length < 4 else "the other " ~ controls | length ~ " predictors" }}{% endif %}
+  {%- if linked %}, {{ "each with a link of its own" if controls[1:] else "with which there is also a link" }}{% endif %}.
 lead.fluke: "It may be a fluke: taken together, the predictors do no better than chance."
 lead.other_links: There {{ "are also links" if labels[1:] else "is also a link" }} with {{ labels | map('uncapital') | listed(4) }}.
 lead.in_step: They move so closely in step that these rows cannot tell which of them matters.
 lead.drift: Series that drift over time look closely linked even when they are unrelated{{ ", so it is their changes that are compared" if compared }}.
 lead.no_evidence: Do not take this as evidence for a link, or against one.
-lead.may_exist: These rows cannot rule out anything in that range.
+lead.may_exist: A link may still exist, of any size in that range.
 
 trust.question.effects: Can the effects be trusted?
 trust.question.predictions: Can the predictions be trusted?

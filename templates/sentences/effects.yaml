@@ -32,7 +32,7 @@ finding.step.unclear: >-
   {{ "after " ~ label | uncapital ~ " began" ~ (" in " ~ date if date else "") if named else "in " ~ date }}: {{ signed }}
 finding.two.clear: "{{ outcome }} averaged {{ size }} {{ 'more' if up else 'less' }} {{ one }} than {{ other }}{% if likely %} ({{ likely }}){% endif %}"
 finding.two.chances: "{{ outcome }} was {{ mean }} {{ one }}, against {{ baseline }} {{ other }}: {{ size }} {{ 'higher' if up else 'lower' }}{% if likely %} ({{ likely }}){% endif %}"
-finding.two.unclear: "{{ outcome }} averaged neither clearly more nor less {{ one }} than {{ other }}: {{ signed }}"
+finding.two.unclear: "{{ outcome }} showed no clear difference {{ one }}, against {{ 'the rest' if flag else other }}: {{ signed }}"
 finding.category.clear: "{{ outcome }} differed by {{ label | uncapital }}: from {{ low }} to {{ high }}"
 finding.category.unclear: "{{ outcome }} did not clearly differ by {{ label | uncapital }}: the averages run from {{ low }} to {{ high }}"
 finding.at_level: "{{ value }} for “{{ level }}”"
@@ -40,7 +40,7 @@ finding.part: "{{ size }} {{ where }}"
 finding.varies: "It varies: {{ parts | listed }}."
 finding.immediate: "{% if share %}About {{ share | percent }} of it comes within the same {{ period }}.{% else %}Within the same {{ period }}, the change is {{ size }}.{% endif %}"
 finding.total: In all, since then, that is {{ move }}{% if likely %} ({{ likely }}){% endif %}.
-finding.across: Across its typical range ({{ range }}), that adds up to {{ move }}{% if likely %} ({{ likely }}){% endif %}.
+finding.across: Across the typical range of {{ label | uncapital }} ({{ range }}), there is {{ move }} in {{ outcome }}{% if likely %} ({{ likely }}){% endif %}.
 finding.other.without_controls: With no other predictor allowed for, the figure is {{ size }}.
 finding.other.declared: The model as declared, with its faults untreated, gives {{ size }}.
 finding.other.pooled: Comparing one {{ entity | uncapital }} with another as well would give {{ size }}.

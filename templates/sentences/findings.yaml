@@ -40,7 +40,7 @@ method.stretches: The later half was predicted in {{ folds }} stretches, each fr
 method.origins: Forecasts of up to {{ horizon | counted(period) }} were made from {{ count }} earlier dates, each with only what was known then.
 guess.average: the average
 guess.last: the last known value
-guess.last_cycle: the same period of the last cycle
+guess.last_cycle: a repeat of the last seasonal cycle
 
 flag.all: "{{ flags | join(' ') }}"
 flag.blank: "{{ name }} is not {{ 'known' if earlier else 'given' }}."

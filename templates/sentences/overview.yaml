@@ -15,7 +15,7 @@ overview.move.lower: a fall
 overview.move.unclear: no clear change
 overview.too_few_rows: There are too few rows to judge {{ groups | listed(4) }}.
 overview.missing: There is no current report for {{ groups | listed(4) }}.
-overview.same: The same in every group with a report.
+overview.same: That is the verdict in every group with a report.
 overview.depends: It depends
 overview.trust: "{{ answer }} for {{ groups | length | counted('group') if groups[4:] else groups | listed }}."
 overview.tests: Whether each effect differs between the groups
@@ -32,7 +32,7 @@ overview.no_report: No report
 overview.causes: "{{ faults | join('; ') | capital }}"
 overview.as_for: As for {{ group }}.
 overview.gone: "No longer in the data: {{ groups | listed(10) }}."
-overview.sizes: "{% if step %}{{ 'for each ' ~ step[1:] ~ ' more' if step.startswith('+') else step }}, it runs {% endif %}from {{ ends[0] }} to {{ ends[1] }}"
+overview.sizes: "{% if step %}{{ 'for each ' ~ step[1:] ~ ' more' if step.startswith('+') else step }}, it runs from {{ ends[0] }} to {{ ends[1] }}{% else %}the lowest is {{ ends[0] }}, and the highest {{ ends[1] }}{% endif %}"
 overview.at: "{{ size }}{% if step is defined and step %} per {{ step.lstrip('+') }}{% endif %} for {{ group }}"
 overview.expect: Expect {{ outcome }}{% if when %} in {{ when }}{% endif %} to run from {{ ends[0] }} to {{ ends[1] }}.
 overview.predicted: The first prediction of {{ outcome }}, group by group

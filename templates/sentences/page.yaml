@@ -6,6 +6,8 @@ page.logo: Logo
 page.made: Made {{ made }}
 page.span: Data from {{ first }} to {{ last }}
 page.rows: "{{ used | whole }} of {{ read | counted('row') }} used{% if aside %} ({{ aside | whole }} set aside as stray){% endif %}"
+page.rows_for.effects: "{{ rows }}; {{ used | whole }} for the effects"
+page.rows_for.predictions: "{{ rows }}; {{ used | whole }} for the predictions"
 page.contents: Contents
 page.footer: "{{ title }} · made {{ made }}"
 page.number: Page {{ page }} of {{ pages }}

@@ -38,12 +38,14 @@ done.action: "{{ action }}."
 done.fixed: This fixes the fault.
 done.allowed_for: This allows for the fault, but does not remove it.
 done.partly: Part of the fault remains.
+done.effects_only: The model that predicts has no remedy for it.
 done.in_vain: Nothing that was tried helped, so the fault remains.
 done.nothing: No remedy was applied, so the fault remains.
 done.by_the_way: The recommended model deals with it, with no remedy of its own.
 done.side_effect: It needs no remedy of its own, being a side effect of {{ fault }}.
 done.for_both: >-
-  {{ actions[0] }}{% for action in actions[1:most] %}; {{ action[0] | lower }}{{ action[1:] }}{% endfor %}
+  {% set most = most if actions[most + 1:] else most + 1 %}
+  {{- actions[0] }}{% for action in actions[1:most] %}; {{ action[0] | lower }}{{ action[1:] }}{% endfor %}
   {%- if actions[most:] %}; and {{ actions[most:] | length }} more{% endif %}.
 done.for_effects: "For the effects: {{ say('done.for_both', actions=actions, most=most) }}"
 done.for_predictions: "For the predictions: {{ say('done.for_both', actions=actions, most=most) }}"
@@ -87,7 +89,7 @@ models.pairs: "{{ pairs | map('join', ' ') | join('; ') }}"
 models.two_purposes: The effects come from a model that keeps the question as it was asked, which is how the average response moves. The predictions come from whichever model does best on unseen rows.
 models.for_effects: Remedies for the effects
 models.for_predictions: Remedies for the predictions
-models.rests_on_faulty: "{{ caption }}. This rests on the declared model, in which the checks found {{ faults | listed }}, so it does not bear on the answer"
+models.rests_on_faulty: "{{ caption }}. This rests on the declared model, in which the checks found {{ faults | listed }}, so where it differs from the answer, go by the answer"
 models.rests_on_other: "{{ caption }}. This rests on the declared model; the reported effects have their own ranges and p-values"
 
 # Unusual rows
@@ -153,4 +155,4 @@ predicted.member.regression: the regression ({{ share | percent }})
 predicted.member.smoothing: a level and season that adapt ({{ share | percent }})
 predicted.member.without_predictors: the series' own past alone ({{ share | percent }})
 predicted.member.arima: ARIMA errors ({{ share | percent }})
-predicted.member.last_cycle: the same period of the last cycle ({{ share | percent }})
+predicted.member.last_cycle: a repeat of the last seasonal cycle ({{ share | percent }})

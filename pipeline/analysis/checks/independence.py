@@ -57,6 +57,10 @@ def _lags(timeline: Timeline) -> int:
 def _in_file_order(fit: Fit) -> Evidence | None:
     if fit.sample.timeline or fit.spec.cluster:
         return None
+    # Rows filed by their outcome have like errors side by side, whatever order they arose in.
+    steps = np.diff(fit.sample.value(fit.spec.outcome))
+    if (steps == 0).mean() > 0.75 and ((steps >= 0).all() or (steps <= 0).all()):
+        return None
     errors = fit.errors
     correlation = float(errors[1:] @ errors[:-1] / fit.rss)
     if correlation < max(FAIL, 3.3 / np.sqrt(len(errors))):

@@ -121,10 +121,10 @@ def _what_was_done(id: str, result: Result, most: int = 20) -> list[Words]:
         each for each in (*diagnosis.for_effects, *diagnosis.applied) if each.cause == id
     ]:
         outcome = "done.fixed" if any(each.fixes for each in applied) else "done.allowed_for"
-        return [
-            *_actions(id, diagnosis, most),
-            say("done.partly" if id in diagnosis.untreated else outcome),
-        ]
+        if id in diagnosis.untreated:  # which speaks of the model that predicts
+            tried = any(each.cause == id for each in diagnosis.applied)
+            outcome = "done.partly" if tried else "done.effects_only"
+        return [*_actions(id, diagnosis, most), say(outcome)]
     if id in diagnosis.untreated:
         tried = any(each.cause == id for each in diagnosis.rejected)
         return [say("done.in_vain" if tried else "done.nothing")]

@@ -38,7 +38,7 @@ def effects(result: Result, charts: Charts) -> list[Part]:
     summary = [
         *doc.text(*first),
         *([doc.Text(say("effects.unsound"), "warning")] if unsound else []),
-        *doc.bullets([*in_short, _unclear(result), *_caveats(result, told)]),
+        *doc.bullets([*in_short, _unclear(result, in_short), *_caveats(result, told)]),
         *brief,
         *doc.note(say("effects.introduction", several=several, confidence=result.confidence)),
     ]
@@ -72,10 +72,11 @@ def _more_on(group: list[Effect]) -> Words:
     return say("effects.more_on", label=group[0].label)
 
 
-def _unclear(result: Result) -> Words:
+def _unclear(result: Result, told: list[Words]) -> Words:
     groups = by_predictor(stated(result))
-    labels = [group[0].label for group in groups if not shows_link(group, result)]
-    return say("effects.unclear", labels=labels) if 0 < len(labels) < len(groups) else ""
+    unclear = [group for group in groups if not shows_link(group, result)]
+    labels = [group[0].label for group in unclear if findings.finding(group, result) not in told]
+    return say("effects.unclear", labels=labels) if labels and len(unclear) < len(groups) else ""
 
 
 def _caveats(result: Result, told: list[Words | None]) -> list[Words]:

@@ -66,7 +66,7 @@ def _treated(config: Config, result: Result, charts: Charts) -> list[Part]:
         *doc.headed(say("models.for_predictions"), _applied(result.diagnosis.applied)),
         *doc.figures(replace(c, title=say("models.chart", title=c.title)) for c in charts.remedy),
         *(_before_and_after(config, result) if result.diagnosis.applied else []),
-        *doc.details(say("models.tests_after"), after),
+        *doc.details(say("models.tests_after"), after if result.diagnosis.applied else []),
     ]
 
 

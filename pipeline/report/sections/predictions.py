@@ -31,7 +31,7 @@ def predictions(result: Result, charts: Charts) -> list[doc.Part]:
     one_note = notes.pop() if len(notes) == 1 and found.count > 1 else ""
     rows = [
         [
-            *([each.inputs.get(label) for label in labels] if apart else [_case(each, labels)]),
+            *([_input(each, label) for label in labels] if apart else [_case(each, labels)]),
             *_values(each, response),
             None if one_note else each.note,
         ]
@@ -91,7 +91,7 @@ def _made_of(found: Predictions, response: Variable, brief: bool) -> list[doc.Pa
         idle = say("predicted.predictors_idle") if found.forecast.predictors_help is False else None
         return doc.text(say("predicted.made_of", when=when, level=level, parts=added), idle)
     rows = (
-        [f"{each.case}", each.when, measured(each.parts["level"], response), *cells(each)]
+        [f"{each.case}", period_name(each.when or ""), measured(each.parts["level"], response), *cells(each)]
         for each in cases
     )
     heads = doc.columns("case period", " ".join(f"of_{name}" for name in ("level", *names)))
@@ -112,8 +112,13 @@ def _inputs(cases: Sequence[Prediction]) -> tuple[list[Words], list[Words]]:
     return varied, _given(cases[0], [label for label in labels if label not in varied])
 
 
+def _input(case: Prediction, label: Words) -> str:
+    """A date is written as in the headline."""
+    return period_name(value) if (value := case.inputs.get(label, "")) == case.when else value
+
+
 def _given(case: Prediction, labels: list[Words]) -> list[Words]:
-    given = [(label, value) for label in labels if (value := case.inputs.get(label))]
+    given = [(label, value) for label in labels if (value := _input(case, label))]
     return [say("predicted.input", label=label, value=value) for label, value in given]
 
 
