@@ -18,6 +18,7 @@ REDUNDANT = 1e-11
 # Normal equations are several times quicker, but square the condition number.
 WORST_CONDITION_FOR_NORMAL_EQUATIONS = 3e3
 EXACT = 1e-12
+NEARLY_EXACT = 1e-4  # of the response's spread
 CHUNK = 20_000  # rows at a time, so that no second copy of a large design is ever made
 
 
@@ -55,8 +56,16 @@ class Solution:
 
     @cached_property
     def exact(self) -> bool:
-        """Whether the residuals are mere rounding noise."""
-        return self.rss <= EXACT**2 * float(self.y @ self.y)
+        """Whether the residuals are mere rounding noise: of arithmetic, or of y's last decimal."""
+        size = float(self.y @ self.y)
+        if self.rss <= EXACT**2 * size:
+            return True
+        if not self.rss < NEARLY_EXACT**2 * size or self.df < 10:
+            return False
+        # Rounding to a step leaves errors of up to half of it, and a fit to them a little more.
+        steps = self.y / 10 ** np.ceil(np.log10(np.abs(self.residuals).max() / 0.8))
+        is_rounded = np.abs(steps - np.rint(steps)).max() < 1e-3
+        return bool(is_rounded and self.sigma < NEARLY_EXACT * self.y.std())
 
     @cached_property
     def inverse(self) -> np.ndarray:

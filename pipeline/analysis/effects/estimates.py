@@ -192,7 +192,7 @@ class _Predictor:
         fit, estimate = self.fit, self.margins.estimate
         main, across_it = estimate(per_unit), estimate(across)
         if fit.exact:
-            idle = abs(across.value) < ROUNDING * fit.actual.std()
+            idle = abs(across.value) < max(ROUNDING * fit.actual.std(), 4 * across_it.se)
             main, across_it = (
                 replace(each, value=0.0 if idle else each.value, se=0.0)
                 for each in (main, across_it)
