@@ -18,6 +18,8 @@ YES_AND_NO = "^([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|
 
 def json_schema() -> str:
     whole = Config.model_json_schema(schema_generator=_AsTyped)
+    whole["required"].remove("predictors")  # a forecast may do without
+    whole["anyOf"] = [{"required": [key]} for key in ("predictors", "forecast")]
     return json.dumps({"$schema": _AsTyped.schema_dialect, **whole}, indent=2)
 
 

@@ -248,6 +248,11 @@ def test_the_schema_accepts_the_examples(path):
     jsonschema.validate(keys, SCHEMA)
 
 
+def test_the_schema_asks_for_predictors_or_a_forecast():
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"dataset": "a.csv", "response": "y"}, SCHEMA)
+
+
 def test_every_key_is_described_and_documented():
     manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
     for section in (SCHEMA, *SCHEMA["$defs"].values()):
