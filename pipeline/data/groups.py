@@ -7,7 +7,7 @@ import pandas as pd
 
 from pipeline.config.schema import Config
 from pipeline.data.parsing.categories import without_unused
-from pipeline.data.table import Table, content_hash, labels_of, refuse_blanks
+from pipeline.data.table import Omission, Table, content_hash, labels_of, lacking, refuse_blanks
 from pipeline.errors import DataError
 from pipeline.results.messages import say
 
@@ -52,6 +52,13 @@ def split(table: Table, config: Config) -> dict[str, Table]:
             asked_extra=extra,
         )
     return groups
+
+
+def in_no_group(table: Table, config: Config) -> list[Omission]:
+    """The rows that `split` leaves out, and those left out before it."""
+    blank = table.frame.index[table.frame[config.by].isna()].to_numpy()
+    own = [table.omission(lacking(config.by or ""), blank)] if len(blank) else []
+    return [*table.left_out, *own]
 
 
 def _asked_groups(asked: pd.DataFrame | None, by: str, values: pd.Index) -> np.ndarray:

@@ -16,6 +16,7 @@ from pipeline.results.runs import Failure
 
 STATUS = "status.json"
 RESULTS = "results.json"
+LEFT_OUT = "left_out.csv"
 PAGES = {"html": ".html", "markdown": ".md"}
 DOCUMENTS = (".pdf", ".docx")  # which, unlike a page, can take no notice once they are made
 
@@ -219,7 +220,7 @@ class ReportFolder:
             return Status(title="")
         # The report is ours, but its status is lost. No size matches, so all will be made again.
         pages = self._named(*PAGES.values(), *DOCUMENTS)
-        names = [*pages, RESULTS, "rows.csv", "predictions.csv"]
+        names = [*pages, RESULTS, "rows.csv", "predictions.csv", LEFT_OUT]
         return Status(title="", files={name: -1 for name in names if (self.path / name).exists()})
 
 

@@ -34,7 +34,7 @@ def _check(config: Config, path: Path, last: ReportFolder | None, console: Conso
     check_templates(config)
     if config.email:
         route_of(config.email)
-    _, tables = read(config, last)
+    _, tables, _ = read(config, last)
     names = folder_names(group for group in tables if group is not None)
     errors: dict[str | None, PipelineError] = {}
     for group, table in tables.items():

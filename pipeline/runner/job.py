@@ -34,6 +34,7 @@ class Job:
     setup: str = ""  # a digest of everything but the data
     inputs: str | None = None  # of the data files too
     facts: Facts | None = None  # of the whole data
+    ungrouped: bytes = b""  # the overview's left_out.csv
     reports: list[Report] = field(default_factory=list)  # its own, or one for each group
 
     def __post_init__(self) -> None:

@@ -9,7 +9,7 @@ from pipeline.errors import TooFewRowsError
 from pipeline.publish import alarms, site
 from pipeline.publish.files import Contents
 from pipeline.publish.fingerprint import config_digest, digest
-from pipeline.publish.folder import RESULTS, Content, GroupSummary, Overview, Status
+from pipeline.publish.folder import LEFT_OUT, RESULTS, Content, GroupSummary, Overview, Status
 from pipeline.publish.history import METHOD, Entry, Past, last_entry, read_past
 from pipeline.publish.records import record_bytes
 from pipeline.report.notice import worded
@@ -38,10 +38,15 @@ def refresh_overview(job: Job, gone: Sequence[str]) -> None:
     same = status.source == folder.status.source and bool(status.failure) == bool(
         folder.status.failure
     )
-    if same and not job.force and folder.is_whole():
+    if same and not job.force and folder.is_whole() and _lists_the_same_rows(job):
         folder.update(status)
     else:
         _publish(job, status, gone)
+
+
+def _lists_the_same_rows(job: Job) -> bool:
+    path = job.folder.path / LEFT_OUT
+    return job.ungrouped == (path.read_bytes() if LEFT_OUT in job.folder.status.files else b"")
 
 
 def _publish(job: Job, status: Status, gone: Sequence[str]) -> None:
@@ -66,6 +71,8 @@ def _publish(job: Job, status: Status, gone: Sequence[str]) -> None:
     entry = replace(entry, overview_changes=changes)
     pages = overview_files(config, groups, differences, job.now, gone, changes)
     outputs: dict[str, Contents] = {RESULTS: stored, **pages}
+    if job.ungrouped:
+        outputs[LEFT_OUT] = job.ungrouped
     headline = overview_headline(groups, differences, config)
     lines = [_mail_line(group) for group in groups if len(groups) <= GROUPS_IN_MAIL]
     content = Content(

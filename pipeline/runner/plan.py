@@ -45,7 +45,7 @@ def plan(job: Job) -> Iterator[Report]:
     """Read the data, and give each report in turn: with a task, with an error, or current."""
     from pipeline.publish.names import folder_names
 
-    job.facts, tables = read(job.config, None if job.force else job.folder)
+    job.facts, tables, job.ungrouped = read(job.config, None if job.force else job.folder)
     names = folder_names(value for value in tables if value is not None)
     groups = {value: ReportFolder.recovered(job.folder.path / names[value]) for value in names}
     job.reports = [Report(job, each, job.status_of(each, value)) for value, each in groups.items()]
@@ -58,8 +58,9 @@ def plan(job: Job) -> Iterator[Report]:
         yield report
 
 
-def read(config: Config, last: ReportFolder | None) -> tuple[Facts, dict[str | None, Table]]:
-    """The facts of the whole data, and a table for each value of `by`, or one under None.
+def read(config: Config, last: ReportFolder | None) -> tuple[Facts, dict[str | None, Table], bytes]:
+    """The facts of the whole data; a table for each value of `by`, or one under None; and the
+    file of the rows that no group has.
 
     A loss of rows is measured against `last`.
     """
@@ -71,7 +72,23 @@ def read(config: Config, last: ReportFolder | None) -> tuple[Facts, dict[str | N
     facts = measure(table, config)
     if broken := breach(facts, config.expect) or _loss(facts, config, last):
         raise broken
-    return facts, dict(split(table, config).items()) if config.by else {None: table}
+    if not config.by:
+        return facts, {None: table}, b""
+    return facts, dict(split(table, config).items()), _ungrouped(table, config)
+
+
+def _ungrouped(table: Table, config: Config) -> bytes:
+    from pipeline.analysis.summaries.left_out import left_out_frame
+    from pipeline.data.groups import in_no_group
+    from pipeline.publish.spreadsheet import Csv
+    from pipeline.report.search_path import user_files
+    from pipeline.report.wording import wording
+
+    omissions = in_no_group(table, config)
+    if config.anonymous or not len(rows := left_out_frame(omissions, table)):
+        return b""
+    reasons = wording(user_files(config))([each.reason for each in omissions])
+    return b"".join(Csv(rows.assign(reason=rows["reason"].map(reasons.__getitem__))))
 
 
 def group_facts(table: Table, config: Config, last: ReportFolder | None) -> Facts:

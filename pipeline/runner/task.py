@@ -10,7 +10,7 @@ from pipeline.publish import site
 from pipeline.publish.changes import compare, conclusions_of, with_paths
 from pipeline.publish.files import Contents
 from pipeline.publish.fingerprint import config_digest, digest
-from pipeline.publish.folder import RESULTS, Content
+from pipeline.publish.folder import LEFT_OUT, RESULTS, Content
 from pipeline.publish.forecasts import ForecastRecord
 from pipeline.publish.history import LEDGER, METHOD, Entry, Past
 from pipeline.publish.privacy import anonymous
@@ -62,7 +62,7 @@ def data_files(analysis: Analysis) -> dict[str, Contents]:
     if len(analysis.rows):
         files["rows.csv"] = Csv(analysis.rows)
     if len(analysis.left_out):
-        files["left_out.csv"] = Csv(analysis.left_out_table)
+        files[LEFT_OUT] = Csv(analysis.left_out_table)
     return files
 
 
