@@ -14,6 +14,7 @@ SYNONYMS = {"=": "==", "<>": "!=", "≠": "!=", "≥": ">=", "≤": "<="}
 ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]*?)\s*(?:,|\Z)""")
 QUOTES = ('""', "''", "``", "“”", "‘’")
 MAX_FILTER_LENGTH = 20_000
+HIDDEN = "…"
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,13 @@ def parse_filter(text: str, columns: Container[str] = ()) -> Filter:
     if not values:
         raise ConfigError(f"`{text}` has no value after `{cut[0]}`")
     return Filter(column, SYNONYMS.get(operator, operator), tuple(map(_unquoted, values)))
+
+
+def without_ids(text: str, id: str | None) -> str:
+    """A filter as an anonymous page may give it."""
+    rule = parse_filter(text, [id or ""])
+    names_rows = rule.values and rule.column.casefold() == (id or "").casefold()
+    return f"{rule.column} {rule.operator} {HIDDEN}" if names_rows else text
 
 
 def _unquoted(text: str) -> str:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import pandas as pd
 
 from pipeline.analysis.analyse import Analysis
 from pipeline.config.environment import hidden, secrets_in_data, secrets_of
+from pipeline.config.filters import HIDDEN, without_ids
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
 from pipeline.results import Diagnosis, LeftOut, Prediction, Variable
@@ -15,7 +17,15 @@ from pipeline.results.charts import Chart, Layer
 from pipeline.results.messages import Message
 
 Tree = TypeVar("Tree")
-ROW_FIELDS = {"set_aside": (), "unusual_rows": (), "worst_miss": None}  # wherever they are
+ROW_FIELDS = {"unusual_rows": (), "worst_miss": None}  # wherever they are
+# The values of a sentence that come from single rows. Any sentence's `ids` do too.
+ROW_VALUES = {
+    "data.spellings": ("merged",),
+    "flag.outside": ("low", "high"),
+    "flag.unseen": ("level",),
+}
+# The charts that are safe once their rows are gone. The lines of others may follow single rows.
+SAFE_WITHOUT_ROWS = ("effect", "scatter", "forecast", "gaps")
 PREDICTED = ("value", "low", "high", "note")
 
 
@@ -49,31 +59,40 @@ def anonymous(analysis: Analysis, table: Table, config: Config) -> Analysis:
 
     Predictions keep their dates, and any other inputs only if the config itself gives them.
     """
-    clean = _rebuilt(analysis, _without_rows)
+    clean = _rebuilt(analysis, partial(_without_rows, config=config))
     frame, summary = analysis.predictions, clean.result.predictions
     if frame is None or summary is None:
         return clean
-    typed = 0 if isinstance(config.predict, str) or table.asked is None else len(table.asked)
+    typed = pd.DataFrame() if isinstance(config.predict, str) else pd.DataFrame(table.asked)
+    given = typed.notna().reset_index(drop=True).reindex_like(frame).eq(True)
     frame = frame.drop(columns=[table.id, table.series], errors="ignore")
     for name in frame.columns.difference([table.time or "", *PREDICTED]):
-        frame[name] = frame[name].iloc[:typed]
+        frame[name] = frame[name].where(
+            given[name]
+        )  # what a forecast assumes may be the last row's
     frame = frame[[name for name in frame if name in PREDICTED or frame[name].notna().any()]]
 
     def nameless(each: Prediction) -> Prediction:
         labels = {
             config.column(name).label or name for name in frame.iloc[each.case - 1].dropna().index
         }
-        return replace(each, inputs={k: v for k, v in each.inputs.items() if k in labels})
+        inputs = {k: v for k, v in each.inputs.items() if k in labels}
+        return replace(each, inputs=inputs, parts={})  # its level may be the last row's value
 
     first, quoted = (tuple(map(nameless, cases)) for cases in (summary.first, summary.quoted))
     result = replace(clean.result, predictions=replace(summary, first=first, quoted=quoted))
     return replace(clean, result=result, predictions=frame, prediction_ids=[None] * len(frame))
 
 
-def _without_rows(part: Any) -> Any:
+def _without_rows(part: Any, config: Config) -> Any:
     match part:
-        case Message(code, values) if "ids" in values:
-            return Message(code, values | {"ids": ()})
+        case Message(code, values) if "filter" in values:
+            return Message(code, values | {"filter": without_ids(values["filter"], config.id)})
+        case Message("data.filter_unused", values) if values["column"] == config.id:
+            return Message(part.code, values | {"value": HIDDEN})
+        case Message(code, values):
+            named = values.keys() & {"ids", *ROW_VALUES.get(code, ())}
+            return Message(code, values | dict.fromkeys(named, ()))
         case pd.DataFrame():
             return part.iloc[:0]
         case LeftOut():
@@ -83,15 +102,16 @@ def _without_rows(part: Any) -> Any:
             return replace(part, summary=summary)
         case Diagnosis() if "exclude:" in part.pin:
             return replace(part, pin="")
-        case Chart():
-            layers = tuple(layer for layer in part.layers if not _shows_rows(layer))
-            # Its caption would speak of dots that are not there.
-            caption = part.caption if len(layers) == len(part.layers) else ""
-            return replace(part, layers=layers, caption=caption)
+        case Chart(name) if any(map(_shows_rows, part.layers)):
+            safe = name.startswith(SAFE_WITHOUT_ROWS)
+            layers = tuple(layer for layer in part.layers if safe and not _shows_rows(layer))
+            return replace(part, layers=layers, caption="")  # it would speak of dots that are gone
         case tuple():  # a chart that has only its guides left shows nothing
             return tuple(each for each in part if not (isinstance(each, Chart) and _bare(each)))
         case _ if is_dataclass(part) and not isinstance(part, type):
-            return replace(part, **{k: v for k, v in ROW_FIELDS.items() if hasattr(part, k)})
+            # Rows that were set aside are still counted.
+            empty = ROW_FIELDS | {"set_aside": ("",) * len(getattr(part, "set_aside", ()))}
+            return replace(part, **{k: v for k, v in empty.items() if hasattr(part, k)})
     return part
 
 

@@ -67,7 +67,7 @@ def cases(result: Result) -> list[Chart]:
     apart = [label for label in varied if len({e.inputs.get(label) for e in shown}) == len(shown)]
     naming, rows = varied if len(varied) < 3 else apart[:1], []
     for each in shown:
-        values = [period_name(each.inputs[label]) for label in naming]
+        values = [period_name(each.inputs.get(label, "")) for label in naming]
         name = say("predicted.name", case=each.case, values=list(filter(None, values)))
         rows.append((name, Interval(each.value or 0, each.low, each.high)))
     outcome = outcome_of(result.data.response, False)

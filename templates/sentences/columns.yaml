@@ -55,7 +55,7 @@ column.model: Model
 column.mse: MSE
 column.needed: Needed
 column.note: Note
-column.of_level: Recent average
+column.of_level: Recent level
 column.of_predictors: Predictors
 column.of_season: Season
 column.of_trend: Trend

@@ -47,8 +47,8 @@ flag.blank: "{{ name }} is not {{ 'known' if earlier else 'given' }}."
 flag.assumed: The value of {{ name | uncapital }} is assumed.
 flag.new_level: This {{ name | uncapital }} is not in the data, so it gets the average level.
 flag.filled: "{{ name | capital }} was blank, and has been filled in."
-flag.unseen: The data has no rows where {{ name | uncapital }} is {{ level }}.
-flag.outside: "Extrapolation: {{ name | uncapital }} is outside the data's range ({{ low }} to {{ high }})."
+flag.unseen: The data has no rows where {{ name | uncapital }} is {{ level or 'the same' }}.
+flag.outside: "Extrapolation: {{ name | uncapital }} is outside the data's range{% if low %} ({{ low }} to {{ high }}){% endif %}."
 flag.unlike: "Extrapolation: this combination of values is unlike any row of the data."
 flag.impossible_input: That value of {{ name | uncapital }} is impossible.
 flag.undated: No date is given, so this is for the next {{ period }}.

@@ -105,7 +105,7 @@ stray.effects: The change in {{ response | uncapital }}, with and without {{ the
 stray.no_finding: These figures show only how much rests on {{ them }}. They are no finding.
 stray.figures: Influence figures
 stray.influence: The influence of each row
-stray.set_aside: "{{ model | capital }} sets aside {{ rows | length | counted('row') }}: {{ rows | listed(200) }}{% if rows[200:] %} ({{ say('page.in_results') }}){% endif %}."
+stray.set_aside: "{{ model | capital }} sets aside {{ rows | length | counted('row') }}{% if rows[0] %}: {{ rows | listed(200) }}{% if rows[200:] %} ({{ say('page.in_results') }}){% endif %}{% endif %}."
 stray.after: After the remedies
 stray.for_effects: the model of the effects
 stray.the_report: the report
@@ -144,7 +144,7 @@ predicted.kind.chance: Each prediction is the share of such cases in which it is
 predicted.range: A likely range is meant to hold {{ "the true chance " ~ confidence | percent(4) ~ " of the time" if chance else confidence | percent(4) ~ " of actual values" }}.
 predicted.name: "{{ values | join(', ') or 'Case ' ~ case }}"
 predicted.all_noted: "For every case shown: {{ note }}"
-predicted.made_of: The forecast for {{ when }} starts from the recent average of {{ level }}{% if parts %}, with {{ parts | listed }}{% endif %}.
+predicted.made_of: The forecast for {{ when }} starts from the recent level of {{ level }}{% if parts %}, with {{ parts | listed }}{% endif %}.
 predicted.part.trend: "{{ size }} for the trend"
 predicted.part.season: "{{ size }} for the season"
 predicted.part.predictors: "{{ size }} for the predictors"

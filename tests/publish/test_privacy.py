@@ -8,6 +8,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from pipeline.runner import task
@@ -169,6 +170,59 @@ def test_anonymous_keeps_rows_out_of_everything(project, serve):
     assert not (project.out / "sales/rows.csv").exists()
     header, typed, blank = (project.out / "sales/predictions.csv").read_text().splitlines()
     assert header.startswith('"x","value"') and typed.startswith("33.5,") and blank.startswith(",")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("by", [{}, {"by": "site"}])
+def test_anonymous_names_no_row_that_is_left_out_or_predicted(project, by):
+    """The same run without `anonymous` shows that each plant would otherwise get out."""
+    rows = [(f"MARKED{x}", "ab"[x % 2], "uv"[x % 3 > 0], 1000 * x, y) for x, y in line_rows(80)]
+    rows += [("MARKED top", "a", "u", 83_333, 176), ("MARKED blank", "a", "u", "", 50)]
+    rows += [("MARKED nowhere", "", "u", 5, 20), ("MARKED unwanted", "a", "u", 5, 20)]
+    asked = [
+        ("MARKED far", "a", "u", 777_777, "MARKED extra"),
+        ("MARKED new", "a", "MARKED kind", 9, ""),
+    ]
+    project.write("new.csv", csv_text("name,site,kind,x,remark", asked))
+    keys = {"data": csv_text("name,site,kind,x,y", rows), "id": "name", "formats": ["html"], **by}
+    keys |= {"predictors": ["x", "kind"], "predict": "new.csv", "exclude": ["MARKED4"]}
+    keys |= {"where": ["name != MARKED unwanted"]} | ({"exclude": []} if by else {})
+    plants = ["blank", "unwanted", "far", "extra", "kind", *(["nowhere"] if by else [])]
+    plants = [*(f"MARKED {each}" for each in plants), "83333", "83,300", "777777", *keys["exclude"]]
+    assert project.run(project.config(**keys)).code == 0
+    assert [each for each in plants if each not in everything_in(project)] == []
+    shutil.rmtree(project.out)
+    assert project.run(project.config(anonymous=True, **keys)).code == 0
+    assert not re.findall(r"MARKED|\b83,?3(00|33)\b|\b777,?777\b", everything_in(project))
+    assert not list(project.out.rglob("left_out.csv"))
+    assert "Extrapolation" in project.text("sales/a/a.html" if by else "sales/sales.html")
+
+
+@pytest.mark.slow
+def test_an_anonymous_forecast_gives_away_no_last_or_extreme_value(project, monkeypatch):
+    drawn = []
+    monkeypatch.setattr("pipeline.report.render.draw", lambda chart: drawn.append(chart) or b"")
+    x, noise = np.random.default_rng(0).normal(size=(2, 60)).cumsum(axis=1)
+    law = 1 * (np.arange(60) >= 40)
+    x, y = (100 + x).round(3), (500 + 2 * x + 20 * law + noise).round(3)
+    data = csv_text("year,law,x,y", zip(range(1960, 2020), law, x, y, strict=True))
+    keys = {"data": data, "time": "year", "predictors": ["law", "x"], "focus": "law"}
+    keys |= {"predict": [{"year": 2020, "law": 1}, {"year": 2021, "law": 1}], "formats": ["html"]}
+    for anonymous in (False, True):
+        drawn.clear()
+        shutil.rmtree(project.out, ignore_errors=True)
+        assert project.run(project.config(anonymous=anonymous, **keys)).code == 0
+        layers = [layer for chart in drawn for layer in chart.layers]
+        marks = [
+            v for e in layers for v in (e.x, e.y, e.upper) if v is not None and v.dtype == float
+        ]
+        shown = np.isclose(
+            np.concatenate(marks, axis=None)[:, None], [*y, x.min(), x.max()], 0, 1e-9
+        )
+        last = re.search(rf"\b{y[-1]}\b", everything_in(project))
+        assumed = '"x"' in (project.out / "sales/predictions.csv").read_text()
+        assert [shown.any(), bool(last), assumed] == [not anonymous] * 3
+        assert "forecast" in [chart.name for chart in drawn]
 
 
 @pytest.mark.slow

@@ -52,7 +52,8 @@ def forecast_charts(made: Made, fit: Fit) -> tuple[Chart, ...]:
         Layer("line", times, value, "recommended", say("legend.predicted")),
         Layer("band", times, low, "recommended", upper=high),
     ]
-    if len(shown) == 1 or timeline.periods[shown[0]] > past.periods[-1] + 1:  # nothing joins them
+    joined = len(shown) > 1 and timeline.periods[shown[0]] == past.periods[-1] + 1
+    if not joined or fit.whole.config.anonymous:  # a fan opens at the last row's value
         ends = low[1:], high[1:]
         layers[1:] = [Layer("ranges", times[1:], value[1:], "recommended", layers[1].label, *ends)]
     return (_chart("forecast", layers, fit, share=fit.whole.config.confidence),)

@@ -26,9 +26,7 @@ def effect_chart(variable: Term, inference: Inference, declared: Inference) -> C
     if fit.spec.differences:
         return _changes_chart(variable, fit)
     x, adjusted = sample.value(variable), fit.spec.variables != (variable,) or bool(fit.absorber)
-    cut = min(ROWS_AT_AN_END, len(x) // 100)
-    first, last = np.partition(x, [cut, -1 - cut])[[cut, -1 - cut]]
-    grid = np.linspace(first, last, GRID)
+    grid = _grid(x, fit, min(ROWS_AT_AN_END, len(x) // 100))
     line, low, high = means_along(variable, grid, inference)
     y = _per_exposure(sample.value(fit.spec.outcome), fit)
     if adjusted:
@@ -70,7 +68,7 @@ def scatter_chart(name: str, variable: Term, declared: Inference) -> Chart:
         found = _chart("link", variable, fit, layers, others=others, cut=cut)
         levels = tuple(sample.levels[variable][int(at)] for at in grid)
         return replace(found, name=name, x_categories=levels)
-    grid = np.linspace(x.min(), x.max(), GRID)
+    grid = _grid(x, fit)
     along, (mean, low, high) = (
         plotting.axis_values(variable, grid, sample),
         means_along(variable, grid, declared),
@@ -93,6 +91,14 @@ def means_along(variable: Term, grid: np.ndarray, inference: Inference) -> np.nd
     found = map(margins.compare, settings[::2], settings[1::2])
     levels = [margins.level(end) for each in found for end in (each.low, each.high)]
     return np.array([[e.estimate, e.low, e.high] for e in levels[: len(grid)]], float).T
+
+
+def _grid(x: np.ndarray, fit: Fit, cut: int = 0) -> np.ndarray:
+    """From end to end but for `cut` rows at each. An anonymous chart must not end at a row."""
+    first, last = np.partition(x, [cut, -1 - cut])[[cut, -1 - cut]]
+    if fit.sample.config.anonymous and np.ptp(typical := np.percentile(x, [10, 90])):
+        first, last = typical
+    return np.linspace(first, last, GRID)
 
 
 def _per_exposure(values: np.ndarray, fit: Fit) -> np.ndarray:

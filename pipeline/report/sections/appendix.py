@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 import yaml
 
+from pipeline.config.filters import HIDDEN, without_ids
 from pipeline.config.model_keys import ModelKeys
 from pipeline.config.schema import Config
 from pipeline.formatting import percent
@@ -118,6 +119,12 @@ def _estimates(model: Model, role: str, result: Result) -> list[Part]:
 
 def _provenance(config: Config, result: Result) -> list[Part]:
     keys = config.model_dump(mode="json", include=set(SHOWN_KEYS), exclude_defaults=True)
+    if config.anonymous:
+        for model in (keys, keys.get("prediction_model") or {}, *keys.get("models", {}).values()):
+            if "exclude" in model:
+                model["exclude"] = HIDDEN
+        if config.where:
+            keys["where"] = [without_ids(text, config.id) for text in config.where]
     return [
         *doc.text(say("appendix.keys")),
         Code(yaml.safe_dump(keys, sort_keys=False, allow_unicode=True).strip(), "yaml"),
