@@ -18,6 +18,7 @@ from pipeline.results.messages import Words, say
 
 MOST_PARTICULARS = 2
 MOST_INPUTS = 2
+LONGEST_INPUTS = 70  # characters, for each case
 MANY_PREDICTORS = 3
 STEADY = 0.05  # of the first range
 
@@ -56,16 +57,18 @@ def _expected(case: Prediction, found: Predictions, result: Result, in_turn: boo
     interval = Interval(case.value or 0, case.low, case.high)
     value, span = likely_range(interval, result.data.response)
     others = [each for each in found.quoted if each is not case]
-    apart = [
-        say("headline.input", label=label, value=given)
+    own = {
+        label: given
         for label, given in case.inputs.items()
         if given and given != case.when and all(e.inputs.get(label) != given for e in others)
-    ]
+    }
+    apart = [say("headline.input", label=label, value=given) for label, given in own.items()]
     where: Words = say("headline.in_case", case=case.case) if others else ""
     if in_turn:
         where = say("headline.in_period", when=period_name(case.when or ""))
     elif apart:
-        few = len(apart) <= (MOST_INPUTS if others else MOST_INPUTS + 1)
+        brief = sum(len(f"{label} {given}") for label, given in own.items()) <= LONGEST_INPUTS
+        few = not apart[1:] or (brief and len(apart) <= MOST_INPUTS + (not others))
         where = say("headline.where", inputs=apart if few else apart[:1], only=few)
         if not (few or others):  # one input of many would tell nothing
             where = say("headline.as_given")
@@ -109,7 +112,9 @@ def effects_headline(result: Result) -> Words:
         code = "headline.shared_trend" if result.diagnosis.shared_trend else "headline.unreliable"
         return say(code, outcome=outcome, predictors=labels)
     if result.recommended.fit.exact:
-        return say("headline.exact", outcome=outcome, predictors=labels)
+        every = by_predictor(result.recommended.effects)
+        active = [g[0].label for g in every if any(e.estimate or e.parts for e in g)]
+        return say("headline.exact", outcome=outcome, predictors=active)
     if _only_together(result):
         return say("headline.together", outcome=outcome)
     total, unclear = len(by_predictor(result.recommended.effects)), [g[0].label for g in groups]

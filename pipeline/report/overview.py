@@ -20,6 +20,7 @@ from pipeline.report.phrases import (
     name_of,
     outcome_of,
     ranked,
+    rows_behind,
     step_cell,
 )
 from pipeline.report.sections.answer import in_a_line, opening, trust
@@ -73,7 +74,7 @@ def overview_page(
     )
     facts = [*covered([each.data for each in results]), say("overview.by", n=len(groups), by=by)]
     if results:
-        facts.append(say("overview.rows", count=sum(each.data.rows_used for each in results)))
+        facts.append(say("overview.rows", count=sum(map(rows_behind, results))))
     return Page(title_of(config), config.description or "", day_and_time(made_at), facts, sections)
 
 
@@ -265,7 +266,7 @@ def _groups(by: str, groups: Sequence[Group], common: Common) -> list[Part]:
         causes = say("overview.causes", faults=faults) if faults else None
         marks = badge(verdict.effects), badge(verdict.predictions)
         why = group.problem or doubt(group.value, verdict)
-        return [name, f"{result.data.rows_used:,}", *figures, *marks, causes, why]
+        return [name, f"{rows_behind(result):,}", *figures, *marks, causes, why]
 
     predicted = {name: value for name, value, _, _ in _first_predictions(groups)}
     heads = [

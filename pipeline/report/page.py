@@ -11,7 +11,7 @@ from pipeline.report import document as doc
 from pipeline.report.cells import period_name
 from pipeline.report.document import Bullets, Page, Part, Section, Text, together
 from pipeline.report.headline import headline, lead
-from pipeline.report.phrases import asks_predictions, effects_model
+from pipeline.report.phrases import asks_predictions, rows_behind
 from pipeline.report.sections.answer import answer, verdicts
 from pipeline.report.sections.appendix import appendix
 from pipeline.report.sections.changes import change_sentences, changes_since
@@ -107,12 +107,9 @@ def covered(summaries: Sequence[DataSummary]) -> list[Words]:
 
 def _facts(result: Result) -> list[Words]:
     """The rows are those behind the answer."""
-    data, model = result.data, result.recommended
-    counts = {"effects": len(effects_model(result).set_aside), "predictions": len(model.set_aside)}
-    aside = counts.pop("predictions" if asks_predictions(result) else "effects")
-    [(other, its_own)] = counts.items()
-    used, read = data.rows_used - aside, data.rows_read
-    rows = say("page.rows", used=used, read=read, aside=aside)
-    if its_own != aside:
-        rows = say(f"page.rows_for.{other}", rows=rows, used=data.rows_used - its_own)
+    data, used, asks = result.data, rows_behind(result), asks_predictions(result)
+    rows = say("page.rows", used=used, read=data.rows_read, aside=data.rows_used - used)
+    if (other := rows_behind(result, not asks)) != used:
+        code = "page.rows_for.effects" if asks else "page.rows_for.predictions"
+        rows = say(code, rows=rows, used=other)
     return [*covered([data]), rows]

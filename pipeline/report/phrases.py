@@ -17,6 +17,13 @@ def effects_model(result: Result) -> EffectsModel | Model:
     return result.recommended.effects_model or result.recommended
 
 
+def rows_behind(result: Result, predictions: bool | None = None) -> int:
+    """The rows that the predictions or the effects rest on; by default, whichever was asked."""
+    predictions = asks_predictions(result) if predictions is None else predictions
+    model = result.recommended if predictions else effects_model(result)
+    return result.data.rows_used - len(model.set_aside)
+
+
 def outcome_of(response: Variable, as_rate: bool = True) -> Words:
     """Within a sentence: "price", "the chance of survival", "claims per policyholder"."""
     if response.kind == "chance":

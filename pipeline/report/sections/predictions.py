@@ -91,7 +91,12 @@ def _made_of(found: Predictions, response: Variable, brief: bool) -> list[doc.Pa
         idle = say("predicted.predictors_idle") if found.forecast.predictors_help is False else None
         return doc.text(say("predicted.made_of", when=when, level=level, parts=added), idle)
     rows = (
-        [f"{each.case}", period_name(each.when or ""), measured(each.parts["level"], response), *cells(each)]
+        [
+            f"{each.case}",
+            period_name(each.when or ""),
+            measured(each.parts["level"], response),
+            *cells(each),
+        ]
         for each in cases
     )
     heads = doc.columns("case period", " ".join(f"of_{name}" for name in ("level", *names)))
