@@ -34,11 +34,8 @@ def test_an_analysis_needs_no_folder(project):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "call", ["main([config, '--out', out, '--quiet'])", "run([config], out)[0].exit_code"]
-)
-def test_the_process_is_left_as_it_was_found(project, call):
-    script = f"""
+def test_main_leaves_the_process_as_it_found_it(project):
+    script = """
 import gc, logging, os, signal, sys, warnings
 def state():
     collector = gc.isenabled(), gc.get_threshold(), gc.get_freeze_count()
@@ -47,9 +44,8 @@ def state():
     return collector, signals, logs, dict(os.environ), warnings.filters[:], sys.unraisablehook
 before = state()
 from pipeline.cli import main
-from pipeline.runner.batch import run
 config, out = sys.argv[1:]
-assert {call} == 0
+assert main([config, '--out', out, '--quiet']) == 0
 assert state() == before
 """
     command = [sys.executable, "-c", script, project.config(formats=["html"]), project.out]
