@@ -168,7 +168,7 @@ def test_shuffled_rows_come_out_in_one_order(read):
 
 def test_rows_without_a_time_are_left_out(read):
     table = read("t,x,y\n2,1,2\n,2,3\n1,3,4\n", time="t")
-    assert (table.frame.index.tolist(), table.left_out[0].rows) == ([3, 1], (2,))
+    assert (table.frame.index.tolist(), list(table.left_out[0].rows)) == ([3, 1], [2])
 
 
 def test_a_year_is_a_time_and_a_number(read):

@@ -61,6 +61,32 @@ def test_a_move_is_given_in_the_figures_of_the_two_pages(project):
     assert list(map(float, figures)) == pytest.approx(truth, rel=0.02)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:aiosmtpd")
+@pytest.mark.parametrize("by", [{}, {"by": "g"}])
+def test_an_effect_has_one_figure_wherever_it_is_told(project, serve, by):
+    """In per cent, since the mean slope in y's own units would be another number."""
+    box, email = serve()
+    keys = {"response": "log(y)", "formats": ["html"], "email": email, **by}
+    for rate in (0.05, 0.08):
+        rates = {"a": rate, "b": -0.03} if by else {"a": rate}
+        rows = [
+            (name, x / 8, 900 * math.exp(own * x / 8 + math.sin(x * x) / 50))
+            for name, own in rates.items()
+            for x in range(60)
+        ]
+        assert project.run(project.config(data=csv_text("g,x,y", rows), **keys)).code == 0
+    page = project.text("sales/a/a.html" if by else "sales/sales.html")
+    size, low, high = re.search(r"x \+1 \+(\S+) \+(\S+) to \+(\S+) < 0.001", page).groups()
+    assert float(size.rstrip("%")) == pytest.approx(100 * math.expm1(0.08), abs=0.3)
+    in_words = f"a rise of {size} in y (likely {low} to {high})"
+    assert in_words in page
+    first = project.text("sales/sales.html")
+    for text in (first, project.text("index.html"), " ".join(box.last_text().split())):
+        assert (f"+{size} (+{low} to +{high}) for a" if by else in_words) in text
+    for text in (page, first, *([] if by else [box.last_text()])):
+        assert re.search(r"moved from \+\S+ to \+([\d.]+%)", text)[1] == size
+
+
 def test_the_index_shows_an_alarm_for_as_long_as_it_stands(project):
     curve = csv_text("x,y", [(x, x * x + y / 10) for x, y in line_rows()])
     project.run(project.config(data=curve, fail_on=["linearity"]))

@@ -3,6 +3,7 @@ import io
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,6 +32,7 @@ def test_no_digit_is_lost(numbers):
     assert [float(cell) for [cell] in cells(pd.DataFrame({"n": numbers}))[1:]] == numbers
 
 
+@pytest.mark.slow
 def test_a_long_table_keeps_its_order_and_one_header():
     written = cells(pd.DataFrame({"n": range(120_001)}))
     assert written == [["n"], *([str(n)] for n in range(120_001))]

@@ -20,8 +20,9 @@ from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.data.groups import split
 from pipeline.data.load import load
+from pipeline.report.document import plain
 from pipeline.report.page import report_page
-from pipeline.report.render import overview_files, report_files
+from pipeline.report.render import overview_files, report_files, summary_text
 from pipeline.report.wording import wording
 from pipeline.results import Interval, Result
 from pipeline.results.charts import Charts
@@ -59,7 +60,12 @@ class Report:
 
     @property
     def answer(self):
-        return self.text.split("The answer", 1)[1].split("Can the effects be trusted?")[0]
+        """The headline and what follows it."""
+        return summary_text(self.config, self.result, None).splitlines()[0]
+
+    def page(self, changes=None):
+        """In words, with nothing drawn."""
+        return wording()(report_page(self.config, self.result, self.charts, NOW, changes, None))
 
 
 def eventful(result):
@@ -270,3 +276,27 @@ def summary_pages(pdf):
     opening = f"{wording().say('section.evidence')} {wording().say('page.evidence')}"
     pages = (page.lstrip("0123456789 ") for page in pdf_pages(pdf))  # a browser's number is first
     return next(at for at, page in enumerate(pages) if page.startswith(opening))
+
+
+def parts_in(holder):
+    """Of a section, however deep they are folded."""
+    for part in holder.parts:
+        yield part
+        yield from parts_in(part) if hasattr(part, "parts") else ()
+
+
+def rows_of(section):
+    """Those of all its tables, each by the titles of its columns."""
+    tables = (part for part in parts_in(section) if part.kind == "table")
+    return [
+        {head.title: plain(cell) for head, cell in zip(table.heads, row, strict=True)}
+        for table in tables
+        for row in table.rows
+    ]
+
+
+def texts_in(section):
+    for part in parts_in(section):
+        for name in ("items", "reasons", "lesser_reasons"):
+            yield from getattr(part, name, ())
+        yield from filter(None, (getattr(part, name, "") for name in ("text", "caption")))

@@ -65,12 +65,15 @@ def test_a_page_is_self_contained_and_fits_the_screen(visit, name):
     assert page.complaints == []
 
 
-@pytest.mark.parametrize("name", [*EXAMPLES, "tiny", "huge"])
-def test_the_answer_and_both_verdicts_are_on_a_phones_first_screen(visit, name):
-    page = visit(name, viewport=PHONE)
-    boxes = [each.bounding_box() for each in page.locator(".headline, .trust .badge").all()]
-    assert len(boxes) == 3
-    assert max(box["y"] + box["height"] for box in boxes) <= PHONE["height"]
+def test_the_answer_its_verdict_and_the_reasons_are_on_a_phones_first_screen(browser):
+    page, ends = browser.new_page(viewport=PHONE), {}
+    for name in (*EXAMPLES, "tiny", "huge"):
+        page.set_content(html_of(name).decode())
+        boxes = [each.bounding_box() for each in page.locator(".headline, .trust").all()]
+        assert len(boxes) == 2
+        ends[name] = max(box["y"] + box["height"] for box in boxes)
+    page.close()
+    assert {name: end for name, end in ends.items() if end > PHONE["height"]} == {}
 
 
 @pytest.mark.parametrize("name", ["tiny", "huge", "houses", "flu"])

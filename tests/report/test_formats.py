@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from pipeline import formatting
+from pipeline.report.cells import period_name
 from pipeline.report.effect_size import EffectSize
 from pipeline.report.wording import wording
 from pipeline.results import Interval, Variable
@@ -50,7 +51,7 @@ def test_written_as_people_write(written, expected):
         (
             (2.1, 1, 3.2),
             "%",
-            "a rise of 2.1 percentage points (likely 1.0 to 3.2 percentage points)",
+            "a rise of 2.1 percentage points (likely 1.0 to 3.2 points)",
         ),
         ((500, 0.31, 999.7), "", "a rise of 500 (likely 0.3 to 1,000)"),
         ((20, 20, 20 + 1e-13), "", "a rise of 20"),
@@ -61,6 +62,24 @@ def test_a_change_has_the_digits_that_its_range_supports(interval, unit, words):
     change = EffectSize(Interval(*interval), Variable("y", "y", unit))
     move, likely = wording()((change.move(), change.likely()))
     assert (f"{move} ({likely})" if likely else move) == words
+
+
+def test_a_unit_of_several_words_is_said_once():
+    change = EffectSize(Interval(-2.9, -14.2, 8.5), Variable("y", "y", "per 10k people"))
+    assert wording()(change.signed_with_range()) == "−2.9 per 10k people (−14.2 to +8.5)"
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("2019-09", "September 2019"),
+        ("1940.4999999999804", "1940.5"),
+        ("1939.91666666667", "1939.917"),
+        ("1940", "1940"),
+    ],
+)
+def test_a_period_is_named_as_people_name_it(label, name):
+    assert period_name(label) == name
 
 
 def test_a_change_in_per_cent():

@@ -1,3 +1,4 @@
+import re
 from functools import cache
 
 import numpy as np
@@ -40,16 +41,21 @@ def said_of(reports, extra=()):
 
 def test_groups_that_differ():
     text = text_of({"North": sloping(2), "South": sloping(-3)})
-    assert "The link between x and y differs between the 2 groups." in text
+    assert "The link between x and y differs between the 2 groups: for each 10 more" in text
+    assert re.search(
+        r"from −(30\.0|29\.9)\d \(.*?\) for South to \+(20\.0|19\.9)\d \(.*?\) for North", text
+    )
     assert "a rise in y in 1 of 2 groups and a fall in 1." in text
 
 
-def test_groups_that_are_alike_are_put_on_one_step():
+def test_each_group_keeps_its_own_step_and_only_the_chart_puts_them_on_one():
     reports = {"A": sloping(2), "B": sloping(2), "Wide": sloping(2, scale=10)}
     said, text = said_of(reports), text_of(reports)
-    assert "overview.alike" in said
-    assert said["overview.change"]["step"] == "+10"
-    assert "Wide 60 +20.0" in text or "Wide 60 +19.9" in text
+    assert {"overview.alike", "overview.chart.rescaled"} <= set(said)
+    assert said["overview.chart"]["step"] == "+10"
+    assert re.search(r"A 60 \+10 \+(20\.0|19\.9).* Wide 60 \+100 \+(200\.0|199\.9)", text)
+    # Figures for different steps are no range.
+    assert re.search(r"the lowest is .*? per 10 for A, and the highest .*? per 100 for Wide", text)
 
 
 def test_a_failed_group_is_named_in_the_answer_with_its_reason_below():

@@ -40,7 +40,7 @@ def test_a_section_dropped_from_the_summary_takes_its_evidence(styled):
     template = '{% extends "report.j2" %}{% block checks %}{% endblock %}'
     assert {"checks", "checks-evidence"} <= set(headings(awkward("plain").files["page.html"]))
     left = headings(styled({"report.j2": template})["page.html"])
-    assert "effects-evidence" in left
+    assert {"effects", "data"} <= set(left)
     assert not {"checks", "checks-evidence"} & set(left)
 
 
@@ -50,7 +50,7 @@ def test_what_the_summary_has_no_room_for_is_in_the_evidence():
     effects = section(report, "effects")
     brief, whole = table_in(effects.summary), table_in(effects.evidence)
     assert [row[0] for row in brief.rows] == list(report.result.leading[:8])
-    assert brief.caption.values["rest"].code == "page.in_evidence"
+    assert messages_in(effects.summary)["effects.cut"] == {"shown": 8, "count": 40}
     assert len(whole.rows) == 40
 
     changes = section(report, "changes", eventful(report.result))

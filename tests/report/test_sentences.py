@@ -72,12 +72,12 @@ def test_every_sentence_compiles():
 
 
 def test_one_sentence_is_reworded_through_the_folder_alone(styled, tmp_path):
-    files = styled({"sentences.yaml": "headline.goes: travels with"})
+    files = styled({"sentences.yaml": "size.rise: a gain of {{ size }}"})
     report = awkward("plain")
     config = report.config.model_copy(update={"templates": str(tmp_path)})
     usual, own = headline(report.result), headline(report.result, config)
-    assert own == usual.replace("goes with", "travels with") != usual
-    assert visible(files["page.html"]) == report.text.replace(usual, own)
+    assert own == usual.replace("a rise of", "a gain of") != usual
+    assert visible(files["page.html"]) == report.text.replace("a rise of", "a gain of")
     assert own in files["page.md"].decode()
     assert own in summary_text(config, report.result, None)
 

@@ -66,7 +66,7 @@ def test_printed_values_are_escaped(styled):
         ("{{ 1 / 0 }}", "division by zero"),
         ("{{ config.email }}", "'config' is undefined"),
         ("{{ result.__class__ }}", "unsafe"),
-        ("{{ sections.answer.parts[-1].charts[0].layers[0].x.tofile }}", "unsafe"),
+        ("{{ sections.answer.parts[-2].charts[0].layers[0].x.tofile }}", "unsafe"),
         ('{% include "sales.yaml" %}', "no template, stylesheet or image `sales.yaml`"),
         ('{% include "builtin/../pyproject.toml" %}', "no template"),
         ('{{ embed("seal.png") }}', "`seal.png`"),

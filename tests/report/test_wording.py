@@ -9,7 +9,7 @@ import pytest
 from pipeline.report.render import summary_text
 from pipeline.results import Interval, Reason
 from pipeline.results.runs import Changes, EffectMove, Flip, ScoredPrediction
-from tests.report.helpers import AWKWARD, NOW, Report, awkward, example, grouped, visible
+from tests.report.helpers import AWKWARD, NOW, Report, awkward, example, grouped, report_of, visible
 
 
 def with_effect(report, **changed):
@@ -27,21 +27,22 @@ def with_verdict(report, level, *reasons):
 @pytest.mark.parametrize(
     ("name", "pattern"),
     [
-        ("plain", r"^ A rise in x goes with a rise in y\. An increase of 1 in x .* of 2\.0\d in y"),
-        ("no effect", r"no clear link between y and x.* from a fall of .* may still exist"),
-        ("levels", r"“Town 0”, .*27 other categories of town .* 2[67]\.\d higher for “Town 27”"),
-        ("two levels", r"“yes” rather than “no” goes with a rise of [23]\.\d+ in y \(likely"),
+        ("plain", r"^Each rise of 1 in x goes with a rise of 2\.0\d in y \(likely 1\.9\d to 2"),
+        ("no effect", r"no clear link between x and y: \S+ \(−\S+ to \+\S+\) .* may still exist"),
+        ("levels", r"by town: from (49|50)\.\d .* for “Town 0” to 7[67]\.\d .* for “Town 27”"),
+        ("two levels", r"y averaged [23]\.\d+ more for “pool” than for the rest \(likely"),
         ("log", r"a rise of 10\.[4-6]\d*% in y"),  # e to the 0.1 is 1.105
-        ("log-log", r"An increase of 1% in x goes with a rise of 0\.(79|80)\d*% in y"),
-        ("turns", r"changes direction.* a fall of .* x is 1\.\d+ to 5\.\d+ and a rise .* to 9"),
-        ("interaction", r"a rise of 5\.\d+ in y on average .*other things equal"),
-        ("exact", r"An exact formula ties y to x\. $"),
+        ("log-log", r"Each 1% rise in x goes with a rise of 0\.(79|80)\d*% in y"),
+        ("turns", r"changes direction.* −3\.\d+ .* x is 1\.\d+ to 5\.\d+ and \+3\.\d+ .* to 9"),
+        ("interaction", r"On average, .* a rise of 5\.\d+ in y .*allows for z, .* It varies"),
+        ("exact", r"An exact formula ties y to x\. Each rise of 10 in x .* of 20 in y\.$"),
         ("three rows", r"too few rows to say what goes with y"),
         ("forty", r"There are also links with x\d, x\d, x\d and \d\d more\."),
-        ("untreated", r"appears to go with"),
+        ("untreated", r"^It appears that each rise"),
         ("twins", r"together appear to go with y, but no single one stands out"),
-        ("in time", r"The passing of 100 months goes with a rise of (99\.9|100\.0)\d* in y"),
-        ("walks", r"No finding: y and x merely trend together"),
+        ("in time", r"y rose by (11\.99|12\.00) every 12 months"),
+        ("walks", r"^From one month to the next, there is no clear link .* Series that drift"),
+        ("ten", r"^Expect y to run from 53\.\d with x9 at −1 .* to 55\.\d with x9 at 1 "),
     ],
 )
 def test_the_answer(name, pattern):
@@ -56,15 +57,19 @@ def test_nothing_is_said_to_cause_anything(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["gdp_sp500", "chevron"])
-def test_series_that_trend_are_called_no_finding_in_the_answer_itself(name):
-    assert {"headline.shared_trend", "lead.no_finding"} & set(example(name).said("answer"))
+def test_series_that_merely_trend_get_no_finding_in_the_answer_itself():
+    said = example("gdp_sp500").said("answer")
+    assert {"finding.short_run", "finding.number.unclear"} <= set(said)
+    assert example("gdp_sp500").text.count("their changes") == 1
+    untreated = report_of(example("gdp_sp500").config.model_copy(update={"remedies": ()}))
+    assert "headline.shared_trend" in untreated.said("answer")
+    assert not re.search(r"\d", untreated.answer.replace("S&P 500", ""))
 
 
 def test_a_link_that_the_season_absorbs_is_neither_claimed_nor_denied():
     said = awkward("seasonal").said("answer")
-    assert {"headline.season", "headline.appears", "lead.lost_to_season"} <= set(said)
-    assert not said["claim.number"]["up"]
+    assert {"finding.number.unclear", "lead.may_exist"} <= set(said)
+    assert said["finding.other.without_season"]["size"].values["value"].startswith("−2")
 
 
 def test_one_row_that_decides_the_slope_gives_no_figure():
@@ -76,36 +81,39 @@ def test_one_row_that_decides_the_slope_gives_no_figure():
 def test_a_withheld_effect_is_quoted_nowhere_in_the_answer_or_the_effects():
     report = with_effect(awkward("plain"), claim="withheld", caveat="It rests on one row.")
     said = report.said("answer") | report.said("effects")
-    assert not {"size.rise", "claim.number", "effects.table"} & set(said)
+    assert not {"size.rise", "finding.sentence", "effects.table"} & set(said)
     assert said["link.withheld"] == {"names": ["x"], "caveat": "It rests on one row."}
 
 
 def test_a_caveat_softens_the_headline_and_is_said_once():
     report = with_effect(awkward("plain"), caveat="It may stand in for the season.")
-    assert {"headline.appears", "link.caveat"} <= set(report.said("answer"))
+    said = report.said("answer")
+    assert said["finding.sentence"]["hedged"] and "link.caveat" in said
     assert report.text.count("It may stand in for the season.") == 1
 
 
 def test_one_clear_effect_in_a_model_no_better_than_chance_is_softened():
-    report = awkward("interaction")
-    model = report.result.recommended
-    result = replace(report.result, recommended=replace(model, fit=replace(model.fit, f_p=0.3)))
+    report = awkward("forty")
+    assert "lead.fluke" not in report.said("answer")
+    model = report.result.declared
+    result = replace(report.result, declared=replace(model, fit=replace(model.fit, f_p=0.3)))
     said = Report(report.config, result, report.charts).said("answer")
-    assert {"headline.appears", "lead.fluke"} <= set(said)
+    assert said["finding.sentence"]["hedged"] and "lead.fluke" in said
 
 
 def test_an_unsound_verdict_silences_even_a_clear_effect():
     report = with_verdict(awkward("plain"), "unsound", Reason("unsound", "It is broken."))
-    assert not {"size.rise", "claim.number"} & set(report.said("answer"))
+    assert not {"size.rise", "finding.sentence"} & set(report.said("answer"))
     assert "effects.unsound" in report.said("effects")
 
 
-def test_after_a_break_the_figure_is_dated():
+def test_after_a_break_the_figure_is_an_average_and_each_period_has_its_own():
     now = awkward("plain").result.recommended.effects[0].per_step
     parts = {"before 2020-03": Interval(7, 6, 8), "from 2020-03": now}
-    report = with_effect(awkward("plain"), parts=parts, since="2020-03")
-    assert "in y from 2020-03 (likely" in report.answer
-    assert "a rise of 7.0 before 2020-03" in report.text
+    report = with_effect(awkward("plain"), parts=parts, varies=True)
+    assert re.match(
+        r"On average, .* \+7\.0 \(.*\) before 2020-03 and \+2\.0.* from 2020-03", report.answer
+    )
 
 
 def test_every_reason_reaches_the_page_and_the_mail():
@@ -164,7 +172,7 @@ def test_since_the_last_run():
         "1 row was added and 3 rows were revised (a, b and 1 more).",
         "The verdict on the effects went from caution to sound.",
         f"moved from +1.50 to +{slope:.2f}",
-        "c 70 60 58 to 62 ✕ Outside",
+        "c 70 60.0 58.0 to 62.0 ✕ Outside",
     ):
         assert said in visible(files["page.html"])
     assert "figures/runs-1.svg" in files

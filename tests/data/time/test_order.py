@@ -31,7 +31,7 @@ def test_a_time_with_two_different_rows_is_named(read, keys):
 def test_a_copy_in_one_series_of_a_panel(read):
     rows = [f"{shop},{row}" for shop in "ab" for row in MONTHS]
     table = read("".join(["shop,month,x,y\n", *rows, rows[4]]), cluster="shop")
-    assert (table.time, len(table.frame), table.left_out[0].rows) == ("month", 24, (25,))
+    assert (table.time, len(table.frame), list(table.left_out[0].rows)) == ("month", 24, [25])
 
 
 def test_times_that_repeat_as_a_rule_are_left_alone(read):
