@@ -1,4 +1,8 @@
-"""One table and one config in, one result out."""
+"""One table and one config in, one result out.
+
+statsmodels and scipy.stats take a second to load, so the analysis imports them where it calls
+them. The trials on unseen rows can then be under way on another core.
+"""
 
 import warnings
 from collections.abc import Iterator
@@ -7,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+import statsmodels.tools.sm_exceptions  # noqa: F401 (loaded later, it would undo `quietly`)
 
 from pipeline.analysis.charts.gallery import gallery
 from pipeline.analysis.declared import Declared, declare
@@ -14,7 +19,7 @@ from pipeline.analysis.design import imputation, naming
 from pipeline.analysis.effects.answer import Answer, answer
 from pipeline.analysis.effects.confounding import control_shifts
 from pipeline.analysis.effects.estimates import effects
-from pipeline.analysis.forecast.outlook import look_ahead
+from pipeline.analysis.forecast.outlook import future_of, look_ahead
 from pipeline.analysis.models.collinear import twin_alternatives
 from pipeline.analysis.models.comparison import compare
 from pipeline.analysis.models.covariance import Inference, infer
@@ -28,10 +33,11 @@ from pipeline.analysis.summaries.data import describe_data, rows_frame
 from pipeline.analysis.summaries.diagnosis import summarise
 from pipeline.analysis.summaries.left_out import left_out_frame
 from pipeline.analysis.summaries.model import account, effects_model
-from pipeline.analysis.validation.trials import Validated, validate
+from pipeline.analysis.validation.trials import Trials, Validated, validate
 from pipeline.analysis.verdict.doubts import Findings
 from pipeline.analysis.verdict.effects import judge_effects
 from pipeline.analysis.verdict.predictions import judge_predictions
+from pipeline.aside import Aside, later
 from pipeline.config.schema import Config
 from pipeline.config.terms import Term
 from pipeline.data.table import Table
@@ -65,9 +71,9 @@ class Analysis:
         return self.predictions.assign(note=notes[self.predictions["note"]])
 
 
-def analyse(table: Table, config: Config) -> Analysis:
+def analyse(table: Table, config: Config, aside: Aside = later) -> Analysis:
     with quietly():
-        return _analyse(declare(table, config), config)
+        return _analyse(declare(table, config), config, aside)
 
 
 def check(table: Table, config: Config) -> None:
@@ -87,31 +93,34 @@ def predict_only(table: Table, config: Config) -> Made:
     """The predictions that `analyse` would make, for a table that has rows to predict."""
     with quietly():
         given = declare(table, config)
-        made = _predict(given, diagnose(given.fit, given.asked), infer(given.fit))[-1]
+        trials = Trials(given.for_predictions, given.asked)
+        made = _predict(given, diagnose(given.fit, given.asked), infer(given.fit), trials)[-1]
     assert made
     return made
 
 
 def _predict(
-    given: Declared, diagnosed: Diagnosed, declared: Inference
+    given: Declared, diagnosed: Diagnosed, declared: Inference, trials: Trials
 ) -> tuple[Validated, Inference, Made | None]:
     """The model that predicts, once it has held up on unseen rows, and what it says."""
     asked, start, chosen = given.asked, given.for_predictions, diagnosed.recommendation
     if start is not given.fit:
         chosen = recommend(start, asked, explain(start, asked, start.sample.config.remedies))
     outlook = look_ahead(start, chosen, asked) if asked else None
-    validated = outlook.validated if outlook else validate(start, chosen, asked)
+    validated = outlook.validated if outlook else validate(start, chosen, trials)
     fit = validated.recommendation.fit
     recommended = declared if fit is given.fit else infer(fit)
     made = predictions(recommended, declared, asked, outlook) if asked else None
     return validated, recommended, made
 
 
-def _analyse(given: Declared, config: Config) -> Analysis:
+def _analyse(given: Declared, config: Config, aside: Aside) -> Analysis:
     fit = given.fit
+    is_forecast = given.asked and future_of(given.asked, given.for_predictions)  # has its own
+    trials = Trials(given.for_predictions, given.asked, later if is_forecast else aside)
     diagnosed, declared = diagnose(fit, given.asked), infer(fit)
     answered = answer(fit, diagnosed.recommendation, given.focus)
-    validated, recommended, made = _predict(given, diagnosed, declared)
+    validated, recommended, made = _predict(given, diagnosed, declared, trials)
     chosen = validated.recommendation
     controls = control_shifts(_widest(given), fit.spec.terms)
     found = Findings(diagnosed, answered, controls)

@@ -1,6 +1,6 @@
 """Turn results into files. Matplotlib is imported only when a figure is drawn."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from importlib import import_module
 from types import ModuleType
@@ -21,9 +21,6 @@ from pipeline.results import GroupDifference, Result
 from pipeline.results.charts import Chart, Charts
 from pipeline.results.runs import Changes, Group, OverviewChanges
 
-# The built-in `map`, or an executor's.
-MapFigures = Callable[[Callable[[Chart], bytes], list[Chart]], Iterable[bytes]]
-
 
 def report_files(
     config: Config,
@@ -33,7 +30,6 @@ def report_files(
     changes: Changes | None = None,
     name: str | None = None,
     group: str | None = None,
-    map_figures: MapFigures = map,
     figure_folder: str = "figures",
 ) -> dict[str, bytes]:
     """One report's pages and figures, by their paths within its folder."""
@@ -41,9 +37,7 @@ def report_files(
         return {}
     page = report_page(config, result, charts, made_at, changes, group)
     stem = name or config.name
-    return _files(
-        config, stem, "report.j2", page, map_figures, figure_folder, result=result, group=group
-    )
+    return _files(config, stem, "report.j2", page, figure_folder, result=result, group=group)
 
 
 def overview_files(
@@ -57,7 +51,7 @@ def overview_files(
     if not config.formats:
         return {}
     page = overview.overview_page(config, groups, differences, made_at, gone, changes)
-    return _files(config, config.name, "overview.j2", page, map, "figures", groups=groups)
+    return _files(config, config.name, "overview.j2", page, "figures", groups=groups)
 
 
 def headline(result: Result, config: Config | None = None) -> str:
@@ -126,17 +120,13 @@ def _files(
     stem: str,
     template: str,
     page: Page,
-    map_figures: MapFigures,
     figure_folder: str,
     **values: object,
 ) -> dict[str, bytes]:
     page = _wording(config)(page)
-    charts = list(charts_in(page.sections))
-    drawing = map_figures(draw, charts)
-    writers = _writers(config, template)  # another process may be drawing meanwhile
-    drawn = {chart.name: svg for chart, svg in zip(charts, drawing, strict=True)}
+    drawn = {chart.name: draw(chart) for chart in charts_in(page.sections)}
     files: dict[str, bytes] = {}
-    for writer, compiled in writers:
+    for writer, compiled in _writers(config, template):
         files |= writer.write(Draft(stem, page, drawn, compiled, template, values, figure_folder))
     return files
 

@@ -31,7 +31,6 @@ from pipeline.runner.plan import is_unchanged, plan
 if TYPE_CHECKING:
     from pipeline.runner.task import Product
 
-MOST_PAINTERS = 4  # more would take longer to start than they save
 CLUSTER_QUEUE = 100  # one process could not store the reports of more workers
 
 
@@ -92,17 +91,17 @@ class Batch:
     def run(self, paths: Sequence[Path]) -> None:
         configs = {path: config for path in paths if (config := self._load(path))}
         self.console.expect_reports(len(configs))
-        executor, ahead, painters = self._executors(list(configs.values()))
+        executor, ahead, painter = self._executors(list(configs.values()))
         try:
-            reports = self._plan(configs, painters)
-            for report, product in execute(reports, executor, ahead, painters):
+            reports = self._plan(configs, painter)
+            for report, product in execute(reports, executor, ahead, painter):
                 self._commit(report, product)
         except KeyboardInterrupt as stop:
             for job in self.jobs.copy():
                 self.close(job, stop)
             raise
         finally:
-            (painters or executor).shutdown(wait=False, cancel_futures=True)
+            (painter or executor).shutdown(wait=False, cancel_futures=True)
             self.console.close()
             self._update_index(bool(configs))
 
@@ -118,7 +117,7 @@ class Batch:
         self._update_index(True)
 
     def _executors(self, configs: Sequence[Config]) -> tuple[Executor, int, Pool | None]:
-        """Where tasks run, how many may wait, and who draws the figures of a lone report."""
+        """Where tasks run, how many may wait, and who makes the pages of a lone report."""
         if self.scheduler:
             from pipeline.runner.cluster import Cluster
 
@@ -126,10 +125,9 @@ class Batch:
         size = self.processes if any(c.by for c in configs) else min(self.processes, len(configs))
         if size > 1:
             return Pool(size), 2 * size, None
-        painters = min(self.processes, MOST_PAINTERS)
-        return InProcess(), 0, Pool(painters) if painters > 1 and not memory.is_limited() else None
+        return InProcess(), 0, Pool(1) if self.processes > 1 and not memory.is_limited() else None
 
-    def _plan(self, configs: dict[Path, Config], painters: Pool | None) -> Iterator[Report]:
+    def _plan(self, configs: dict[Path, Config], painter: Pool | None) -> Iterator[Report]:
         for path, config in configs.items():
             job = Job(config, path, self.out, self.force)
             try:
@@ -142,11 +140,12 @@ class Batch:
                     self.close(job)
                 else:
                     memory.load_linear_algebra()
-                    # Painters load matplotlib while this process reads and analyses. Otherwise
-                    # it is loaded here, once, rather than in every worker.
-                    if config.formats and not self.scheduler:
-                        for _ in range(painters.size if painters else 1):
-                            (painters or InProcess()).submit(warm_up)
+                    if (
+                        config.formats and painter
+                    ):  # it gets ready while the data is analysed
+                        painter.submit(warm_up, config)
+                    elif config.formats and not self.scheduler:
+                        warm_up()  # here, once, rather than in every worker
                     yield from plan(job)
             except Exception as error:
                 self.close(job, error)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from typing import TYPE_CHECKING, Any
 
+from pipeline.aside import later
+from pipeline.config.schema import Config
 from pipeline.runner import process
 from pipeline.runner.job import Report
 
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def execute(
-    reports: Iterable[Report], executor: Executor, ahead: int, painters: Executor | None = None
+    reports: Iterable[Report], executor: Executor, ahead: int, painter: Executor | None = None
 ) -> Iterator[tuple[Report, Product | None]]:
     """Give each report back once it is made, has its error, or turns out to need no work.
 
@@ -37,7 +39,7 @@ def execute(
 
     for report in reports:
         if report.task:
-            running[executor.submit(_make, report.task, painters)] = report
+            running[executor.submit(_make, report.task, painter)] = report
             yield from finished(leave=ahead)
         else:
             yield report, None
@@ -74,13 +76,15 @@ class Pool(Executor):
             self.processes.shutdown(wait, cancel_futures=cancel_futures)
 
 
-def warm_up() -> None:
+def warm_up(config: Config | None = None) -> None:
     from pipeline.report.render import warm_up
 
-    warm_up()
+    warm_up(config)
 
 
-def _make(task: Task, painters: Executor | None = None) -> Product:
+def _make(task: Task, painter: Executor | None = None) -> Product:
+    """Only a report that has the cores to itself is given a painter."""
     from pipeline.runner.task import make
 
-    return make(task, painters.map if painters else map)
+    aside = process.forked if painter and process.CAN_FORK else later
+    return make(task, painter if painter and task.config.formats else InProcess(), aside)

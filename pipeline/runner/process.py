@@ -7,14 +7,17 @@ import signal
 import sys
 import threading
 import warnings
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from pipeline.runner import memory
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
 
+T = TypeVar("T")
 # A forked worker starts with its parent's imports. Only on Linux are system libraries safe to fork.
 CAN_FORK = sys.platform == "linux"
 BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -65,6 +68,30 @@ def pool(size: int) -> "ProcessPoolExecutor":
 
     context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
     return ProcessPoolExecutor(size, context, initializer=_start_worker)
+
+
+def forked(work: Callable[[], T]) -> Callable[[], T]:
+    """An `Aside`: a fork has all that the work needs, so only its result is copied."""
+    import multiprocessing
+
+    context = multiprocessing.get_context("fork")
+    answers, to_parent = context.Pipe(duplex=False)
+
+    def answer() -> None:
+        _start_worker()
+        answers.close()  # or it would wait for ever on a parent that has lost interest
+        with suppress(Exception):
+            to_parent.send(work())
+        os._exit(0)  # without flushing its copy of the parent's output
+
+    def result() -> T:
+        with answers, suppress(EOFError, OSError):
+            return answers.recv()
+        return work()  # the fork failed or died, and here its error can be seen
+
+    with to_parent, suppress(OSError):
+        context.Process(target=answer, daemon=True).start()
+    return result
 
 
 def end_with_parent() -> None:

@@ -1,9 +1,11 @@
 """The work of one report. It reads and writes no file of the user's, so it can run anywhere."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pipeline.analysis.analyse import Analysis, analyse
+from pipeline.aside import Aside, later
 from pipeline.config.schema import Config
 from pipeline.data.table import Table
 from pipeline.publish import site
@@ -17,7 +19,7 @@ from pipeline.publish.privacy import anonymous
 from pipeline.publish.records import record_bytes
 from pipeline.publish.rows import Ledger
 from pipeline.publish.spreadsheet import Csv
-from pipeline.report.render import MapFigures, headline, report_files, summary_text
+from pipeline.report.render import headline, report_files, summary_text
 from pipeline.report.search_path import user_files
 from pipeline.report.wording import wording
 from pipeline.results import Result
@@ -44,9 +46,9 @@ class Product:
     news: Changes | None  # what this very run changed
 
 
-def worded_analysis(table: Table, config: Config) -> tuple[Analysis, Result]:
+def worded_analysis(table: Table, config: Config, aside: Aside = later) -> tuple[Analysis, Result]:
     """The analysis as its pages tell it, and its result as a mail's body may: naming no row."""
-    whole, words = analyse(table, config), wording(user_files(config))
+    whole, words = analyse(table, config, aside), wording(user_files(config))
     if config.anonymous:
         analysis = words(anonymous(whole, table, config))
         return analysis, analysis.result
@@ -66,9 +68,9 @@ def data_files(analysis: Analysis) -> dict[str, Contents]:
     return files
 
 
-def make(task: Task, map_figures: MapFigures = map) -> Product:
+def make(task: Task, painter: Executor, aside: Aside) -> Product:
     config, past, made_at = task.config, task.past, task.made_at
-    analysis, for_mail = worded_analysis(task.table, config)
+    analysis, for_mail = worded_analysis(task.table, config, aside)
     result, outputs, keys = analysis.result, data_files(analysis), config_digest(config)
     # The results hold a digest of the rows, so the long file of them need not be read.
     content = digest(str(METHOD), keys, *(f for f in outputs.values() if isinstance(f, bytes)))
@@ -79,11 +81,12 @@ def make(task: Task, map_figures: MapFigures = map) -> Product:
         entries = (*entries, entry)
     changes = with_paths(entries)
     page = (analysis.charts, made_at, changes, task.name, task.group)
-    outputs |= report_files(config, result, *page, map_figures)
+    pages = painter.submit(report_files, config, result, *page)
+    summary = summary_text(config, for_mail, changes and replace(changes, revised_ids=()))
+    outputs |= pages.result()
     if is_new:
         history |= site.archived(outputs, config, past, entry)
     earlier = site.earlier_versions(past, entry)
-    summary = summary_text(config, for_mail, changes and replace(changes, revised_ids=()))
     verdicts = result.verdict.effects, result.verdict.predictions
     return Product(
         result,

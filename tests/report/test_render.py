@@ -114,8 +114,6 @@ def test_only_the_formats_asked_for_are_made(formats, suffixes):
 @pytest.mark.slow
 def test_another_process_draws_the_same_bytes():
     flu = example("flu")
-    with ProcessPoolExecutor(1, get_context("spawn"), warm_up) as pool:
-        files = report_files(
-            flu.config, flu.result, flu.charts, NOW, name="page", map_figures=pool.map
-        )
-    assert files == flu.files
+    with ProcessPoolExecutor(1, get_context("spawn"), warm_up, (flu.config,)) as pool:
+        files = pool.submit(report_files, flu.config, flu.result, flu.charts, NOW, name="page")
+    assert files.result() == flu.files

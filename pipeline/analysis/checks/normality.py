@@ -1,8 +1,7 @@
 """Do the errors follow a bell curve?"""
 
 import numpy as np
-from scipy import special, stats
-from statsmodels.stats.diagnostic import normal_ad
+from scipy import special
 
 from pipeline.analysis import plotting
 from pipeline.analysis.checks.base import Check, Evidence, Sign, judge, measured
@@ -20,6 +19,9 @@ TESTS = ("shapiro_wilk", "dagostino", "anderson_darling", "jarque_bera")
 
 
 def run(fit: Fit) -> Evidence:
+    from scipy import stats
+    from statsmodels.stats.diagnostic import normal_ad
+
     z = standardise(fit.errors)
     n, squares = len(z), z * z
     found = {"jarque_bera": stats.jarque_bera(z)}

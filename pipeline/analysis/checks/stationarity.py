@@ -21,7 +21,7 @@ def run(fit: Fit) -> Evidence:
     sample, timeline = fit.tested, fit.tested.in_sequence
     if not timeline:
         return not_in_time(fit)
-    rows = max(timeline.each_series(), key=len)
+    rows = timeline.longest
     if len(rows) < unit_root.MIN_ROWS:
         return Evidence("skipped", say("skipped.few_periods"))
     note: Words = say("test.longest") if timeline.is_panel else ""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from pipeline.analysis.design.matrix import indicators
 from pipeline.analysis.design.sample import Sample
@@ -95,7 +95,7 @@ def draw(sample: Sample, response: np.ndarray, rng: np.random.Generator) -> Samp
         expected = x @ solve(x[resample], own[resample, 0]).regress(own[resample])
         # Ties are broken at random, or a few donors would serve every blank.
         jittered = expected + rng.normal(size=own.shape) * (1e-6 * own.std(axis=0))
-        near = KDTree(jittered[resample]).query(
+        near = scipy.spatial.KDTree(jittered[resample]).query(
             jittered[blank], [*range(1, min(DONORS, len(seen)) + 1)]
         )[1]
         donors = resample[near[np.arange(len(near)), rng.integers(near.shape[1], size=len(near))]]

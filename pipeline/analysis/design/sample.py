@@ -81,7 +81,7 @@ class Sample:
     def _across_time(self, term: Term) -> np.ndarray:
         if pool := self.pool:
             places = pool.remember("places", lambda: pd.Index(pool.rows))
-            return pool.value(term)[places.get_indexer(self.rows)]
+            return pool.value(term)[self.remember("in_pool", lambda: places.get_indexer(self.rows))]
         assert self.timeline
         timeline, now = self.timeline, self.value(term.parts[0])
         if term.function == "carry":

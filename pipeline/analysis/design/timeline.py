@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import signal
+import scipy
 
 from pipeline.data.time.calendar import Calendar
 
@@ -22,6 +22,7 @@ class Timeline:
     sequential: bool  # no period repeats within a series, so "the row before" has a meaning
     named: dict[str, int] = field(default_factory=dict)  # periods by label: parsing is slow
     _previous: dict[int, np.ndarray] = field(default_factory=dict, init=False, repr=False)
+    _runs: dict[bytes, "_Runs"] = field(default_factory=dict, init=False, repr=False)
 
     def take(self, index: np.ndarray) -> "Timeline":
         arrays = (self.times, self.periods, self.series, self.dated)
@@ -75,32 +76,42 @@ class Timeline:
         Gaps and blanks are passed over. The unseen past of a series is taken to be its mean or,
         as far as it tends to stay where it is, its first value.
         """
-        order = self._sorted_keys[1]
-        order = order[np.isfinite(values[order])]
-        if not len(order):
+        finite = np.isfinite(values)
+        if not finite.any():
             return values
-        known, starts = values[order], np.diff(self.series[order], prepend=-2) != 0
-        first = np.maximum.accumulate(np.arange(len(order)) * starts)
-        fading = kept ** (np.arange(len(order)) - first)
-        usual = np.bincount(first, known)[first] / np.bincount(first)[first]
-        # One filter runs through every series; what each inherits from the last is then replaced.
-        means = signal.lfilter([1 - kept], [1, -kept], known - usual)
-        means -= kept * fading * np.r_[0, means][first]
+        if (blanks := np.flatnonzero(~finite).tobytes()) not in self._runs:
+            self._runs[blanks] = _Runs(self, self.order[finite[self.order]])
+        runs = self._runs[blanks]
+        known, first = values[runs.order], runs.first
+        fading = (kept ** np.arange(1, runs.age.max() + 2))[runs.age]
+        usual = np.repeat(np.add.reduceat(known, runs.starts) / runs.lengths, runs.lengths)
         off = known - usual
-        persistence = (off[1:] * ~starts[1:]) @ means[:-1] / max(off @ off, np.finfo(float).tiny)
+        # One filter runs through every series; what each inherits from the last is then replaced.
+        means = scipy.signal.lfilter([1 - kept], [1, -kept], off)
+        means -= fading * np.r_[0, means][first]
+        carried = (off[1:] * (runs.age[1:] > 0)) @ means[:-1]
+        persistence = carried / max(off @ off, np.finfo(float).tiny)
         opening = off[first] * np.clip(persistence / SETTLED, 0, 1)
-        means, opening = usual + means + kept * fading * opening, usual + opening
-        keys = place(self.series, self.periods)
-        after = np.searchsorted(keys[order], keys)
-        has_past = (after > 0) & (self.series[order[after - 1]] == self.series)
-        after_or_last = np.minimum(after, len(order) - 1)
-        own = self.series[order[after_or_last]] == self.series
-        return np.where(has_past, means[after - 1], np.where(own, opening[after_or_last], np.nan))
+        return np.r_[usual + means + fading * opening, usual + opening, np.nan][runs.source]
+
+    @property
+    def order(self) -> np.ndarray:
+        """The rows, series by series, in order of time."""
+        return self._sorted_keys[1]
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """Of each series that has rows."""
+        return np.unique(self.series, return_counts=True)[1]
 
     def each_series(self) -> list[np.ndarray]:
-        """The rows of each series, in order of time."""
-        _, order = self._sorted_keys
-        return np.split(order, np.flatnonzero(np.diff(self.series[order])) + 1)
+        return np.split(self.order, np.cumsum(self.lengths)[:-1])
+
+    @property
+    def longest(self) -> np.ndarray:
+        """The rows of the longest series."""
+        at = self.lengths.argmax()
+        return self.order[self.lengths[:at].sum() :][: self.lengths[at]]
 
     def label(self, position: int) -> str:
         text = str(self.calendar.labels(pd.Series(self.times[[position]])).iloc[0])
@@ -115,6 +126,25 @@ class Timeline:
         if text not in self.named:
             self.named[text] = self.calendar.periods(pd.Series([self.calendar.parse(text)]))[0]
         return self.named[text]
+
+
+class _Runs:
+    """The rows with a known value, series by series: all that fading means of them share."""
+
+    def __init__(self, timeline: Timeline, order: np.ndarray) -> None:
+        self.order, series, count = order, timeline.series, len(order)
+        self.starts = np.flatnonzero(np.diff(series[order], prepend=-2))
+        self.lengths = np.diff(self.starts, append=count)
+        self.first = np.repeat(self.starts, self.lengths)
+        self.age = np.arange(count) - self.first
+        keys = place(series, timeline.periods)
+        after = np.searchsorted(keys[order], keys)
+        has_past = (after > 0) & (series[order[after - 1]] == series)
+        has_any = series[order[np.minimum(after, count - 1)]] == series
+        # Each row's place among the means so far, then the opening values, then a blank.
+        self.source = np.select(
+            [has_past, has_any], [after - 1, count + np.minimum(after, count - 1)], -1
+        )
 
 
 def place(series: np.ndarray, periods: np.ndarray) -> np.ndarray:

@@ -60,7 +60,7 @@ def chance_of_drifting_apart(fit: Fit) -> float:
     own = (v for v in fit.spec.variables if v.function == "column")
     series = min(1 + sum(unit_root.variable_wanders(v, sample) for v in own), unit_root.MOST_SERIES)
     timed = any(variable.function == "trend" for variable in fit.spec.variables)
-    longest = errors[max(timeline.each_series(), key=len)]
+    longest = errors[timeline.longest]
     p = unit_root.engle_granger(longest, series, timed, few_lags=True)[1]
     return 1.0 if p is None else p
 
@@ -92,7 +92,7 @@ def delay(fit: Fit, skipped: set[Term]) -> Move | None:
     timeline = fit.sample.in_sequence
     if not timeline:
         return None
-    longest = min(LONGEST_LAG, max(map(len, timeline.each_series()[:100])) // 5, fit.df // 6)
+    longest = min(LONGEST_LAG, len(timeline.longest) // 5, fit.df // 6)
     found = []
     for term in (term for term in lasting(fit) if term not in skipped and longest):
         _, move, columns, extra = _best_shape(term, fit, longest)

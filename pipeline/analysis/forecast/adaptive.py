@@ -7,10 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import signal
-from statsmodels.tsa.exponential_smoothing.ets import ETSModel
-from statsmodels.tsa.seasonal import seasonal_decompose
-from statsmodels.tsa.statespace.sarimax import SARIMAX
 
 from pipeline.analysis.models.unit_root import kpss
 
@@ -39,6 +35,8 @@ def last_cycle(series: np.ndarray, learned: int, cycle: int, horizon: int) -> Pa
 
 def smoothing(series: np.ndarray, learned: int, cycle: int, horizon: int) -> Paths:
     """Exponential smoothing with a damped trend, its rates taken from `learned` values."""
+    from statsmodels.tsa.exponential_smoothing.ets import ETSModel
+
     if learned < FEWEST or not (unit := series[:learned].std()) > 0:
         return last_cycle(series, learned, 1, horizon)
     centre = series[:learned].mean()
@@ -63,6 +61,9 @@ def smoothing(series: np.ndarray, learned: int, cycle: int, horizon: int) -> Pat
 
 def arima(series: np.ndarray, learned: int, cycle: int, horizon: int) -> Paths:
     """ARMA(1, 1) with one seasonal term, differenced as the season's strength and KPSS say."""
+    from scipy import signal
+    from statsmodels.tsa.statespace.sarimax import SARIMAX
+
     share, differences = _season_share(series[:learned], cycle), np.ones(1)
     by_season = share > STRONGLY_SEASONAL
     if by_season:
@@ -101,6 +102,8 @@ def arima(series: np.ndarray, learned: int, cycle: int, horizon: int) -> Paths:
 
 
 def _season_share(series: np.ndarray, cycle: int) -> float:
+    from statsmodels.tsa.seasonal import seasonal_decompose
+
     if cycle < 2 or len(series) < max(2 * cycle + 2, FEWEST + cycle):
         return 0.0
     parts = seasonal_decompose(series, period=cycle)

@@ -55,7 +55,7 @@ class Forecaster:
                 "smoothing": (adaptive.smoothing, power, spec),
                 "last_cycle": (adaptive.last_cycle, power, replace(spec, terms=())),
             }
-            if len(history.timeline.each_series()) <= MOST_SERIES_FOR_ARIMA:
+            if len(history.timeline.lengths) <= MOST_SERIES_FOR_ARIMA:
                 members["arima"] = (adaptive.arima, max(power, 0.5), spec)
             if inputs_of(spec, history):
                 members["without_predictors"] = (adaptive.smoothing, power, replace(spec, terms=()))
@@ -86,7 +86,7 @@ def power_of(spec: ModelSpec, history: Sample) -> float:
     def find() -> float:
         assert history.timeline
         values = history.value(spec.outcome)
-        longest = values[max(history.timeline.each_series(), key=len)]
+        longest = values[history.timeline.longest]
         power = adaptive.steadiest_power(longest[-400:], cycle_of(history))
         return 1 if values.min() < 0 else max(power, 0.5) if values.min() == 0 else power
 

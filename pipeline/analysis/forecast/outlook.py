@@ -50,7 +50,7 @@ class Outlook:
 def future_of(asked: Sample, fit: Fit) -> tuple[np.ndarray, Ahead] | None:
     """The rows that are dated after the last response of their series, if they can be forecast."""
     timeline, past = asked.timeline, fit.whole.in_sequence
-    if not (timeline and past) or len(past.each_series()) > MOST_SERIES:
+    if not (timeline and past) or len(past.lengths) > MOST_SERIES:
         return None
     last = past.latest_before(timeline.series, np.full(len(asked), 2**38))
     steps, periods = timeline.periods - past.periods[last], len(np.unique(past.periods))

@@ -76,7 +76,7 @@ def built_in_correlations(fit: Fit, lags: int) -> np.ndarray:
         or fit.spec.differences
     ):
         return np.zeros(lags)
-    length = max(fit.n / len(timeline.each_series()), 2)
+    length = max(fit.n / len(timeline.lengths), 2)
     return -np.maximum(length - np.arange(1, lags + 1), 0) / (length * (length - 1))
 
 

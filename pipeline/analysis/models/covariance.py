@@ -6,7 +6,6 @@ from typing import Literal
 
 import numpy as np
 from scipy import special
-from statsmodels.stats.sandwich_covariance import S_hac_simple
 
 from pipeline.analysis.design import imputation
 from pipeline.analysis.least_squares import Solution, chunks, solve
@@ -124,6 +123,8 @@ def infer(fit: Fit) -> Inference:
         middle = np.eye(fit.rank) * (1 if fit.is_discrete else fit.sigma**2)
         df = np.inf if fit.is_discrete else df
     elif kind == "hac":
+        from statsmodels.stats.sandwich_covariance import S_hac_simple
+
         middle = S_hac_simple(_scores(solution), nlags=hac_lag(solution)) * fit.n / fit.df
     elif clusters is None:
         middle = sandwich(solution, None)

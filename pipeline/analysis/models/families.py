@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
-from scipy import stats
-from statsmodels.genmod import families
+import scipy
 
 from pipeline.analysis.design.transforms import Scale
 from pipeline.config.model_keys import RemedyName
+
+if TYPE_CHECKING:
+    from statsmodels.genmod import families
 
 PLAIN = Scale()
 SHARED_CHECKS = (
@@ -28,10 +30,16 @@ class Family:
     checks: tuple[str, ...]
     remedies: tuple[str, ...]
     link: Scale = PLAIN
-    # statsmodels' family, given the negative binomial's alpha: the variance is μ + alpha μ².
-    law: Callable[[float], families.Family] = lambda alpha: families.Gaussian()
+    in_statsmodels: str = "Gaussian"
     # The chance of at most so many, given the mean, the trials and alpha.
     at_most: Callable[[np.ndarray, np.ndarray, np.ndarray, float], np.ndarray] | None = None
+
+    def law(self, alpha: float) -> "families.Family":
+        """`alpha` is a negative binomial's, whose variance is μ + alpha μ²."""
+        from statsmodels.genmod import families
+
+        law = getattr(families, self.in_statsmodels)
+        return law(alpha=alpha) if law is families.NegativeBinomial else law()
 
 
 COUNT_CHECKS = ("linearity", "dispersion", "separation", *SHARED_CHECKS)
@@ -43,22 +51,22 @@ FAMILIES = {
         ("linearity", "calibration", "dispersion", "separation", *SHARED_CHECKS),
         SHARED_REMEDIES,
         Scale("logit"),
-        lambda alpha: families.Binomial(),
-        lambda count, mean, trials, alpha: stats.binom.cdf(count, trials, mean),
+        "Binomial",
+        lambda count, mean, trials, alpha: scipy.stats.binom.cdf(count, trials, mean),
     ),
     "poisson": Family(
         COUNT_CHECKS,
         (*SHARED_REMEDIES, "negative_binomial", "fixed_effects"),
         Scale("log"),
-        lambda alpha: families.Poisson(),
-        lambda count, mean, trials, alpha: stats.poisson.cdf(count, mean),
+        "Poisson",
+        lambda count, mean, trials, alpha: scipy.stats.poisson.cdf(count, mean),
     ),
     "negative_binomial": Family(
         COUNT_CHECKS,
         SHARED_REMEDIES,
         Scale("log"),
-        lambda alpha: families.NegativeBinomial(alpha=alpha),
-        lambda count, mean, trials, alpha: stats.nbinom.cdf(
+        "NegativeBinomial",
+        lambda count, mean, trials, alpha: scipy.stats.nbinom.cdf(
             count, 1 / alpha, 1 / (1 + alpha * mean)
         ),
     ),

@@ -7,8 +7,8 @@ search's many trials, and what it lacks: absorbed levels, Firth's penalty and er
 from dataclasses import replace
 
 import numpy as np
-from scipy import optimize, special
-from statsmodels.genmod.generalized_linear_model import GLM
+import scipy
+from scipy import special
 
 from pipeline.analysis.design.matrix import Design
 from pipeline.analysis.design.sample import Sample
@@ -137,10 +137,12 @@ class _Steps:
         ends = -np.log([MOST_ALPHA, LEAST_ALPHA * 100])
         if score(ends[0]) * score(ends[1]) >= 0:
             return LEAST_ALPHA
-        return float(np.exp(-optimize.brentq(score, *ends, xtol=1e-8)))
+        return float(np.exp(-scipy.optimize.brentq(score, *ends, xtol=1e-8)))
 
     def by_statsmodels(self, fit: Fit) -> Fit:
         """On orthonormal columns, since statsmodels goes wrong on extreme units."""
+        from statsmodels.genmod.generalized_linear_model import GLM
+
         basis, link = self.x @ fit.solution.root, fit.fitted
         params = fit.solution.projections
         for _ in range(MOST_STEPS):  # alpha and the coefficients in turn, as R's glm.nb has it

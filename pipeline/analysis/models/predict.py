@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special, stats
+from scipy import special
 
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import ModelSpec, is_calendar
@@ -116,7 +117,7 @@ def count_quantiles(
     # scipy searches for a count's quantile, which takes for ever where counts are huge.
     small = whole & (mean < LARGE_COUNT) & (mean > 1e-9)
     mean, variance = mean[small], variance[small]
-    found[:, small] = stats.nbinom.ppf(shares, mean**2 / (variance - mean), mean / variance)
+    found[:, small] = scipy.stats.nbinom.ppf(shares, mean**2 / (variance - mean), mean / variance)
     return found.round() if whole else found
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy import signal
+import scipy
 
 from pipeline.analysis.design.matrix import indicators
 from pipeline.analysis.least_squares import solve
@@ -52,7 +52,7 @@ def _by_rows(fit: Fit, weights: np.ndarray) -> tuple[float, float]:
     basis, rho = fit.basis(), float(np.clip(sum(memory.carried), -0.9, 0.97))
     slow = max(float(np.sum(basis[1:] * basis[:-1])), 1)
     shortfall = ((1 + rho) * slow + 2 * rho) / fit.df
-    echoes = signal.lfilter([0, 1], [1, -rho], weights)
+    echoes = scipy.signal.lfilter([0, 1], [1, -rho], weights)
     sensitivity = 2 * (echoes @ weights) / (weights @ weights)  # of the log variance, to rho
     doubt = sensitivity**2 * (1 - rho**2) / fit.df
     return float(np.exp(max(sensitivity, 0) * min(shortfall, 1 - rho))), max(

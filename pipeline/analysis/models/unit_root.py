@@ -1,8 +1,6 @@
 """Whether a series wanders without a level to return to."""
 
 import numpy as np
-from statsmodels.tsa import stattools
-from statsmodels.tsa.adfvalues import mackinnonp
 
 from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.design.spec import is_calendar
@@ -30,9 +28,11 @@ def dickey_fuller(
 
     Series are standardised here, since statsmodels' rank test goes wrong on extreme units.
     """
+    from statsmodels.tsa.stattools import adfuller
+
     try:
         lags = 1 if few_lags else lags_for(len(series))
-        found = stattools.adfuller(standardise(series), lags, regression, None, result_object=False)
+        found = adfuller(standardise(series), lags, regression, None, result_object=False)
     except ValueError:  # it is constant, or too short
         return np.nan, np.nan
     # A series that follows an exact rule leaves only rounding to test.
@@ -43,6 +43,8 @@ def engle_granger(
     errors: np.ndarray, series: int, trend: bool, few_lags: bool = False
 ) -> tuple[float, float | None]:
     """As `coint`, which would fit its own line and so lose the model's weights and other terms."""
+    from statsmodels.tsa.adfvalues import mackinnonp
+
     statistic = dickey_fuller(errors, "n", few_lags)[0]
     tabled = series <= MOST_SERIES and np.isfinite(statistic)
     return statistic, mackinnonp(statistic, "ct" if trend else "c", series) if tabled else None
@@ -50,6 +52,8 @@ def engle_granger(
 
 def kpss(series: np.ndarray) -> tuple[float, float]:
     """Against a constant level, with the short lag of R's `tseries::kpss.test`."""
+    from statsmodels.tsa import stattools
+
     lags = int(4 * (len(series) / 100) ** 0.25)
     return stattools.kpss(standardise(series), nlags=lags, result_object=False)[:2]
 
@@ -69,7 +73,7 @@ def persistence(values: np.ndarray, timeline: Timeline) -> float:
 
 def wanders(values: np.ndarray, timeline: Timeline) -> bool:
     """It must be very persistent, and a test must fail to show it returning to a level."""
-    longest = max(timeline.each_series(), key=len)
+    longest = timeline.longest
     if persistence(values, timeline) < max(0.6, 1 - 20 / len(longest)):
         return False
     return len(longest) < MIN_ROWS or not dickey_fuller(values[longest], "c")[1] < REJECTED

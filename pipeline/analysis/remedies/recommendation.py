@@ -74,7 +74,7 @@ def thinned(sample: Sample, size: int) -> Sample:
     if len(sample) <= size:
         return sample
     if timeline := sample.in_sequence:
-        order = np.concatenate(timeline.each_series())
+        order = timeline.order
         starts = np.linspace(0, len(sample) - size // BLOCKS, BLOCKS).astype(int)
         return sample.take(np.unique(order[starts[:, None] + np.arange(size // BLOCKS)]))
     rng = np.random.default_rng(sample.config.validation.seed)

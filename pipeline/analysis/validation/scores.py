@@ -1,7 +1,7 @@
 """How far predictions missed, and how well their ranges held."""
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from pipeline.results import Score, finite
 
@@ -38,7 +38,7 @@ def score(
 
 def _auc(chances: np.ndarray, events: np.ndarray, others: np.ndarray) -> float:
     """How often an event was given a higher chance than a case without it."""
-    ranks = stats.rankdata(np.round(chances, 12), "dense") - 1
+    ranks = np.unique(np.round(chances, 12), return_inverse=True)[1]
     events, others = np.bincount(ranks, events), np.bincount(ranks, others)
     return events @ (others.cumsum() - others / 2) / (events.sum() * others.sum())
 

@@ -29,6 +29,7 @@ from pipeline.analysis.remedies.recommendation import (
 from pipeline.analysis.validation.guesses import GUESSES, guesses
 from pipeline.analysis.validation.scores import MARGIN, inside, loses, score
 from pipeline.analysis.validation.splits import Split, plan
+from pipeline.aside import Aside, later
 from pipeline.errors import DataError
 from pipeline.results import Miss, Score, Trial, Validation
 from pipeline.results.messages import Message, Words, say
@@ -68,13 +69,10 @@ class Validated:
     rung: int = 0
 
 
-def validate(declared: Fit, chosen: Recommendation, asked: Sample | None) -> Validated:
-    sample = thinned(declared.whole, SEARCH_SIZES_VALIDATED * search_size(declared))
-    splits, tester = plan(sample, declared.spec), _Tester(declared, sample, asked)
-    holdout = tester.run([splits.holdout])
-    if holdout is None or len(holdout.actual) < FEWEST_HELD_OUT:
+def validate(declared: Fit, chosen: Recommendation, trials: "Trials") -> Validated:
+    sample, splits, (holdout, folds) = trials.sample, trials.splits, trials.outcome()
+    if holdout is None:
         return Validated(Validation(say("note.no_holdout", rows=len(sample))), chosen)
-    folds = tester.run(splits.folds)
     notes: list[Words] = []
     if len(sample) < len(declared.whole):
         notes.append(say("note.validation_sample", rows=len(sample)))
@@ -106,13 +104,23 @@ def validate(declared: Fit, chosen: Recommendation, asked: Sample | None) -> Val
     return Validated(summary, chosen, main, rung)
 
 
-class _Tester:
-    def __init__(self, declared: Fit, sample: Sample, asked: Sample | None) -> None:
-        self.spec, self.rank = declared.spec, declared.rank
-        self.sample, self.asked = sample, asked
-        self._learned: dict[bytes, list[Fit]] = {}
+class Trials:
+    """They need nothing from the rest of the analysis, so they may go on `aside` from it."""
 
-    def run(self, splits: list[Split]) -> HeldOut | None:
+    def __init__(self, declared: Fit, asked: Sample | None, aside: Aside = later) -> None:
+        self.spec, self.rank, self.asked = declared.spec, declared.rank, asked
+        self.sample = thinned(declared.whole, SEARCH_SIZES_VALIDATED * search_size(declared))
+        self.splits = plan(self.sample, self.spec)
+        self._learned: dict[bytes, list[Fit]] = {}
+        self.outcome = aside(self._holdout_and_folds)
+
+    def _holdout_and_folds(self) -> tuple[HeldOut | None, HeldOut | None]:
+        holdout = self._run([self.splits.holdout])
+        if holdout is None or len(holdout.actual) < FEWEST_HELD_OUT:
+            return None, None
+        return holdout, self._run(self.splits.folds)
+
+    def _run(self, splits: list[Split]) -> HeldOut | None:
         return HeldOut.joined(
             [found for at, split in enumerate(splits) if (found := self._one(split, at))]
         )
