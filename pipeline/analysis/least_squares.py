@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy import special
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 # A column is redundant when the earlier ones leave less than this share of its length.
 # NIST's Filip set has a real term at 5e-8.
@@ -81,10 +81,15 @@ class Solution:
         """The response along each kept column, beyond the columns before it."""
         return self.triangle @ self.coefficients[self.kept]
 
+    def basis(self, rows: slice = slice(None)) -> np.ndarray:
+        """Orthonormal columns that span the design."""
+        if self.rank and self.kept.all():  # the root is then a triangle, which halves the work
+            return blas.dtrmm(1, self.root, self.x[rows], side=1)
+        return self.x[rows] @ self.root
+
     @cached_property
     def leverage(self) -> np.ndarray:
-        parts = (self.x[rows] @ self.root for rows in chunks(self.n))
-        own = np.concatenate([np.einsum("ij,ij->i", q, q) for q in parts])
+        own = np.concatenate([np.einsum("ij,ij->i", q, q) for q in map(self.basis, chunks(self.n))])
         return (own + self.absorbed_leverage).clip(0, 1)
 
     @cached_property
@@ -102,6 +107,17 @@ class Solution:
     def cooks_distance(self) -> np.ndarray:
         scale = self.rank * self.sigma**2 * self.freedom**2
         return self.residuals**2 * self.leverage / scale
+
+    def weights_in(self, gradient: np.ndarray) -> np.ndarray:
+        """How much a weighted sum of the coefficients follows each row's response."""
+        if self.n > CHUNK:
+            return self.x @ (self.root @ (gradient @ self.root))
+        used = np.flatnonzero(gradient)
+        return gradient[used] @ self._pseudoinverse[used]
+
+    @cached_property
+    def _pseudoinverse(self) -> np.ndarray:
+        return self.root @ self.basis().T
 
     def regress(self, columns: np.ndarray) -> np.ndarray:
         """The coefficients of other responses on the same design."""
@@ -206,6 +222,12 @@ def _solve_by_qr(x: np.ndarray, y: np.ndarray, length: np.ndarray, kept: np.ndar
         root[kept] = lapack.dtrtrs(square, np.eye(rank))[0] / length[kept, None]
         coefficients[kept] = lapack.dtrtrs(square, triangle[:rank, rank])[0] / length[kept]
     return Solution(x, y, kept, root, coefficients, y - x @ coefficients)
+
+
+def echoing(values: np.ndarray, kept: float) -> np.ndarray:
+    """Each value, plus `kept` times the result before it: `lfilter`, without its slow import."""
+    bands = np.full((2, len(values)), -kept, order="F")
+    return lapack.dtbtrs(bands, values, uplo="L", diag="U")[0]
 
 
 def triangular(columns: np.ndarray) -> np.ndarray:

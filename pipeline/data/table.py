@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.util import hash_pandas_object
 
 from pipeline.config.schema import Config
 from pipeline.data.cells import Style
@@ -32,6 +33,13 @@ class Omission:
     @property
     def count(self) -> int:
         return len(self.rows)
+
+    @property
+    def fingerprint(self) -> str:
+        """It changes with whatever a report would say of these rows."""
+        listed = [] if self.is_wanted else [self.rows, self.names]
+        sums = [int(hash_pandas_object(each).sum()) for each in listed if each is not None]
+        return repr((self.reason, self.source, self.count, sums))
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from pipeline.config.schema import Config
 from pipeline.data.table import Table
 from pipeline.results import Diagnosis, LeftOut, Prediction, Variable
 from pipeline.results.charts import Chart, Layer
-from pipeline.results.messages import Message
+from pipeline.results.messages import Message, only_numbers
 
 Tree = TypeVar("Tree")
 ROW_FIELDS = {"unusual_rows": (), "worst_miss": None}  # wherever they are
@@ -128,7 +128,7 @@ def _rebuilt(tree: Tree, change: Callable[[Any], Any]) -> Tree:
     part: Any = tree
     if isinstance(part, Message):
         part = Message(part.code, _rebuilt(part.values, change))
-    elif isinstance(part, tuple | list):
+    elif isinstance(part, tuple | list) and not only_numbers(part):
         part = type(part)(_rebuilt(each, change) for each in part)
     elif isinstance(part, dict):
         part = {key: _rebuilt(each, change) for key, each in part.items()}

@@ -14,7 +14,7 @@ from pipeline.config.document import LOADER, read_document
 from pipeline.errors import ConfigError, suggestion
 from pipeline.report.sandbox import FILTERS, Sandbox, mistake, read_user_file
 from pipeline.report.search_path import SENTENCES, built_in_sentences
-from pipeline.results.messages import Message, Words
+from pipeline.results.messages import Message, Words, only_numbers
 
 T = TypeVar("T")
 PLAIN_VALUE = re.compile(r"{{ (\w+)(?: \| (" + "|".join(FILTERS) + "))? }}")
@@ -62,7 +62,7 @@ class Wording:
         if isinstance(tree, Message):
             return self.text(tree)
         if isinstance(tree, tuple | list):
-            return type(tree)(map(self._worded, tree))
+            return tree if only_numbers(tree) else type(tree)(map(self._worded, tree))
         if isinstance(tree, dict):
             return {self._worded(key): self._worded(value) for key, value in tree.items()}
         if dataclasses.is_dataclass(tree) and not isinstance(tree, type):

@@ -16,3 +16,8 @@ Words = Message | str
 
 def say(code: str, /, **values: Any) -> Message:
     return Message(code, values)
+
+
+def only_numbers(items: tuple | list) -> bool:
+    """Then a search for words can pass over them, of which a correlation table has a million."""
+    return set(map(type, items)) <= {float, int, type(None)}

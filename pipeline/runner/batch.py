@@ -140,9 +140,7 @@ class Batch:
                     self.close(job)
                 else:
                     memory.load_linear_algebra()
-                    if (
-                        config.formats and painter
-                    ):  # it gets ready while the data is analysed
+                    if config.formats and painter:  # it gets ready while the data is analysed
                         painter.submit(warm_up, config)
                     elif config.formats and not self.scheduler:
                         warm_up()  # here, once, rather than in every worker

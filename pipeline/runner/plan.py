@@ -125,8 +125,9 @@ def _assign(report: Report, table: Table) -> None:
     from pipeline.runner.task import Task
 
     job, folder, group = report.job, report.folder, report.status.group
-    as_read = (table.hash, table.rows_read, table.header, table.left_out, table.notes)
-    status = replace(report.status, source=digest(job.setup, repr(as_read)))
+    as_read = (table.hash, table.rows_read, table.header, table.notes)
+    source = digest(job.setup, repr(as_read), *(each.fingerprint for each in table.left_out))
+    status = replace(report.status, source=source)
     baseline = None if job.force else folder
     if group is None:
         report.status = replace(status, facts=job.facts, inputs=job.inputs, groups=())

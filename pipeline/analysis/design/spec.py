@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from pipeline.analysis.design.row_names import rows_named
@@ -43,9 +44,27 @@ class ModelSpec:
         """The response in its own units: `price`, where the model has `log(price)`."""
         return self.response.parts[0] if self.response.function in INVERTIBLE else self.response
 
+    @cached_property
+    def terms_with(self) -> dict[Term, list[Term]]:
+        """Each variable, and the terms that it is in."""
+        found: dict[Term, list[Term]] = {}
+        for term in self.terms:
+            for variable in variables_of(term):
+                found.setdefault(variable, []).append(term)
+        return found
+
     @property
     def variables(self) -> tuple[Term, ...]:
-        return tuple(dict.fromkeys(v for term in self.terms for v in variables_of(term)))
+        return tuple(self.terms_with)
+
+    @cached_property
+    def pasts(self) -> dict[Term, Term]:
+        """Each variable that is a lag, and the term whose past it is."""
+        return {each: past for each in self.variables if (past := lagged_from(each))}
+
+    @cached_property
+    def functions(self) -> set[str]:
+        return {part.function for term in self.terms for part in term.walk()}
 
     @property
     def inputs(self) -> tuple[Term, ...]:

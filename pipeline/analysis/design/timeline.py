@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import scipy
 
+from pipeline.analysis.least_squares import echoing
 from pipeline.data.time.calendar import Calendar
 
 SETTLED = 0.7  # a series this persistent has a past like its first value, as a step has
@@ -87,7 +87,7 @@ class Timeline:
         usual = np.repeat(np.add.reduceat(known, runs.starts) / runs.lengths, runs.lengths)
         off = known - usual
         # One filter runs through every series; what each inherits from the last is then replaced.
-        means = scipy.signal.lfilter([1 - kept], [1, -kept], off)
+        means = (1 - kept) * echoing(off, kept)
         means -= fading * np.r_[0, means][first]
         carried = (off[1:] * (runs.age[1:] > 0)) @ means[:-1]
         persistence = carried / max(off @ off, np.finfo(float).tiny)

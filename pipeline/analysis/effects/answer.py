@@ -53,9 +53,8 @@ def answer(declared: Fit, searched: Recommendation, focus: tuple[Term, ...]) -> 
     found = [_with_basis(e, fit) for e in effects(inference, variables)]
     found += _erased(inference, variables, known)
     found.sort(key=lambda effect: order.index(effect.variable))
-    judged = tuple(
-        v for v in variables if v.text in {e.variable for e in found} and (v in focus or not focus)
-    )
+    estimated = {effect.variable for effect in found}
+    judged = tuple(v for v in variables if v.text in estimated and (v in focus or not focus))
     for step, spec in (
         _other_models(declared, searched, chosen.spec, free, focus)
         if fit.df > 0 and not fit.exact
@@ -65,7 +64,7 @@ def answer(declared: Fit, searched: Recommendation, focus: tuple[Term, ...]) -> 
             other = _inferred(spec, whole, known)
         except DataError:
             continue
-        wanted = tuple(v for v in judged if v in spec.variables)
+        wanted = tuple(v for v in judged if v in spec.terms_with)
         relative = any(effect.percent for effect in found)
         rivals = {e.predictor: e for e in effects(other, wanted, False, relative or None)}
         found = [_beside(effect, rivals.get(effect.predictor), step) for effect in found]

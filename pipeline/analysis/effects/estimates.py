@@ -51,8 +51,8 @@ def effects(
 
 def is_estimable(variable: Term, inference: Inference) -> bool:
     fit = inference.fit
-    own = [t for t in fit.spec.terms if variables_of(t) == (variable,)]
-    own = own or [t for t in fit.spec.terms if variable in variables_of(t)]
+    terms = fit.spec.terms_with.get(variable, [])
+    own = [term for term in terms if len(variables_of(term)) == 1] or terms
     return any(fit.kept[fit.design.slices[term]].any() for term in own)
 
 
@@ -62,7 +62,7 @@ class _Predictor:
     ) -> None:
         self.margins, self.variable, self.detailed = margins, variable, detailed
         self.fit, self.sample = margins.fit, margins.fit.sample
-        self.terms = [term for term in self.fit.spec.terms if variable in variables_of(term)]
+        self.terms = self.fit.spec.terms_with[variable]
         self.pasts = pasts_of(variable, self.fit)
         self.is_step = self.sample.is_step(variable)
         multiplies = self.fit.scale.function == "log"

@@ -57,13 +57,12 @@ class Contrast:
 
 def pasts_of(variable: Term, fit: Fit) -> list[Term]:
     """The model's lags of a variable, through which its effect goes on arriving."""
-    pairs = ((each, lagged_from(each)) for each in fit.spec.variables)
-    return [each for each, past in pairs if past and variables_of(past) == (variable,)]
+    return [each for each, past in fit.spec.pasts.items() if variables_of(past) == (variable,)]
 
 
 def held(variable: Term, value: Value, rows: Sample, fit: Fit) -> Setting:
     """The variable at this value, now and in every earlier period."""
-    pasts = {each: lagged_from(each) or each for each in pasts_of(variable, fit)}
+    pasts = {each: fit.spec.pasts[each] for each in pasts_of(variable, fit)}
     if not pasts:
         return {variable: value}
     now = rows.setting({variable: value})
@@ -77,14 +76,10 @@ def nudged(variable: Term, rows: Sample, fit: Fit) -> tuple[np.ndarray, np.ndarr
     """A little below and above each row's own value."""
     at, (low, high) = rows.value(variable), fit.sample.typical(variable)
     reach = np.maximum(NUDGE * np.minimum(np.abs(at), high - low), 1e-12 * np.abs(at))
-    parts = (
-        part for term in fit.spec.terms if variable in variables_of(term) for part in term.walk()
-    )
+    parts = (part for term in fit.spec.terms_with.get(variable, ()) for part in term.walk())
     # A root is infinitely steep at zero, so there a zero gets a real step.
     at_zero = (high - low) * (0.1 if any(p.function in ("sqrt", "power") for p in parts) else NUDGE)
-    if not any(
-        part.function in ("log", "sqrt", "power") for term in fit.spec.terms for part in term.walk()
-    ):
+    if not fit.spec.functions & {"log", "sqrt", "power"}:
         reach = np.maximum(reach, NUDGE * (high - low))
     return at - reach * (at != 0), at + np.where(at == 0, at_zero, reach)
 
@@ -148,7 +143,8 @@ class Margins:
     ) -> Contrast:
         """Unless `in_all` is off, the change includes what the response's own lags carry on."""
         fit, changed = self.fit, {*low, *high}
-        terms = [term for term in fit.spec.terms if changed & set(variables_of(term))]
+        involved = {term for each in changed for term in fit.spec.terms_with.get(each, ())}
+        terms = sorted(involved, key=lambda term: fit.design.slices[term].start)
         columns = np.r_[tuple(fit.design.slices[term] for term in terms)]
         multiplier = self.multiplier if in_all and not changed & set(self._lags) else 1.0
         weights = fit.coefficients[columns] * multiplier
@@ -179,7 +175,7 @@ class Margins:
 
     @property
     def _lags(self) -> list[Term]:
-        return [v for v in self.fit.spec.variables if lagged_from(v) == self.fit.spec.response]
+        return [v for v, past in self.fit.spec.pasts.items() if past == self.fit.spec.response]
 
     def _block(self, terms: list[Term], setting: Setting) -> np.ndarray:
         # Where no other variable has a say, one row stands for all.

@@ -1,7 +1,7 @@
 """How uncertain a fit's coefficients are, by the kind of standard error that it asks for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -57,8 +57,9 @@ class Inference:
     # digits however alike the columns are.
     middle: np.ndarray
     df: float
-    # For one direction in that basis: a factor on its variance, and its own degrees of freedom.
+    # For one gradient: a factor on its variance, and its own degrees of freedom.
     refine: Callable[[np.ndarray], tuple[float, float]] | None = None
+    _of_coefficient: dict[int, tuple[float, float]] = field(default_factory=dict, init=False)
 
     @property
     def critical(self) -> float:
@@ -71,11 +72,19 @@ class Inference:
 
     def estimate(self, value: float, gradient: np.ndarray, more_variance: float = 0) -> Estimate:
         """Of a function of the coefficients, by the delta method."""
-        factor, df = 1.0, self.df
-        if self.refine and gradient.any():
-            factor, df = self.refine(gradient @ self.fit.solution.root)
-        se = np.sqrt(factor * self.variance(gradient) + more_variance)
+        if len(used := np.flatnonzero(gradient)) == 1:  # as most are, each asked for many times
+            if (at := int(used[0])) not in self._of_coefficient:
+                self._of_coefficient[at] = self._doubt(1.0 * (gradient != 0))
+            variance, df = self._of_coefficient[at]
+            variance *= gradient[at] ** 2
+        else:
+            variance, df = self._doubt(gradient)
+        se = np.sqrt(variance + more_variance)
         return Estimate(float(value), float(se), df, self.fit.sample.config.confidence)
+
+    def _doubt(self, gradient: np.ndarray) -> tuple[float, float]:
+        factor, df = self.refine(gradient) if self.refine and gradient.any() else (1.0, self.df)
+        return factor * float(self.variance(gradient)), df
 
     def coefficient(self, at: int) -> Estimate:
         gradient = 1.0 * (np.arange(len(self.fit.coefficients)) == at)
@@ -145,7 +154,7 @@ def sandwich(solution: Solution, clusters: np.ndarray | None) -> np.ndarray:
     """HC3, or with clusters CR1, in the solution's orthonormal basis."""
     if clusters is None:
         errors = np.nan_to_num(solution.residuals / solution.freedom, nan=solution.sigma)
-        parts = (solution.x[r] @ solution.root * errors[r, None] for r in chunks(solution.n))
+        parts = (solution.basis(r) * errors[r, None] for r in chunks(solution.n))
         return np.sum([part.T @ part for part in parts], axis=0)
     count, sums = (
         clusters.max() + 1,
@@ -155,7 +164,7 @@ def sandwich(solution: Solution, clusters: np.ndarray | None) -> np.ndarray:
 
 
 def _scores(solution: Solution) -> np.ndarray:
-    return solution.x @ solution.root * solution.residuals[:, None]
+    return solution.basis() * solution.residuals[:, None]
 
 
 def hac_lag(solution: Solution) -> int:

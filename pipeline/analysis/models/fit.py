@@ -75,7 +75,7 @@ class Fit:
 
     def basis(self) -> np.ndarray:
         """Orthonormal columns that span the whitened design."""
-        return self.solution.x @ self.solution.root
+        return self.solution.basis()
 
     def beyond_model(self, columns: np.ndarray) -> np.ndarray:
         """What is left of whitened columns, once the model's own have explained what they can."""

@@ -8,10 +8,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import scipy
 
 from pipeline.analysis.design.matrix import indicators
-from pipeline.analysis.least_squares import solve
+from pipeline.analysis.least_squares import echoing, solve
 from pipeline.analysis.models.absorb import Absorber, is_nested, summer
 from pipeline.analysis.models.clusters import ALONE, clusters_of, within_one_cluster
 from pipeline.analysis.models.covariance import Inference, infer
@@ -32,12 +31,14 @@ def infer_effects(fit: Fit) -> Inference:
     inference = infer(fit)
     if inference.kind != "robust" or not fit.df or fit.n > MOST_ROWS_TO_REFINE:
         return inference
-    return replace(
-        inference, refine=lambda along: _by_rows(fit, fit.whitened_x @ (fit.solution.root @ along))
-    )
+    slow = 1.0  # how many of the terms change slowly, in effect
+    if fit.memory and fit.memory.lags:
+        basis = fit.basis()
+        slow = max(float(np.sum(basis[1:] * basis[:-1])), 1)
+    return replace(inference, refine=lambda by: _by_rows(fit, fit.solution.weights_in(by), slow))
 
 
-def _by_rows(fit: Fit, weights: np.ndarray) -> tuple[float, float]:
+def _by_rows(fit: Fit, weights: np.ndarray, slow: float) -> tuple[float, float]:
     """`weights` says how much the figure follows each whitened row."""
     # Satterthwaite's count of the rows that it rests on: by their place, or by their long tail.
     places, pulls = weights**2, (weights * fit.errors) ** 2
@@ -49,10 +50,9 @@ def _by_rows(fit: Fit, weights: np.ndarray) -> tuple[float, float]:
     if not (memory and memory.lags):
         return 1.0, df
     # Estimated memory is too low, the more so with slow terms such as a trend, and is unsure.
-    basis, rho = fit.basis(), float(np.clip(sum(memory.carried), -0.9, 0.97))
-    slow = max(float(np.sum(basis[1:] * basis[:-1])), 1)
+    rho = float(np.clip(sum(memory.carried), -0.9, 0.97))
     shortfall = ((1 + rho) * slow + 2 * rho) / fit.df
-    echoes = scipy.signal.lfilter([0, 1], [1, -rho], weights)
+    echoes = np.r_[0, echoing(weights, rho)[:-1]]
     sensitivity = 2 * (echoes @ weights) / (weights @ weights)  # of the log variance, to rho
     doubt = sensitivity**2 * (1 - rho**2) / fit.df
     return float(np.exp(max(sensitivity, 0) * min(shortfall, 1 - rho))), max(
@@ -81,8 +81,8 @@ def _cr2(fit: Fit, clusters: np.ndarray) -> Inference:
             result[rows] = values[rows] + directions @ (stretch * (values[rows] @ directions))
         return result
 
-    def refine(along: np.ndarray) -> tuple[float, float]:
-        weights = fit.whitened_x @ (fit.solution.root @ along)
+    def refine(gradient: np.ndarray) -> tuple[float, float]:
+        weights = fit.solution.weights_in(gradient)
         if count > MANY_CLUSTERS and not heavy:
             own = add @ weights**2
             return 1.0, min(own.sum() ** 2 / (own @ own), count - 1)
@@ -134,8 +134,9 @@ def pooled(inferences: list[Inference]) -> Inference:
     moves = (estimates - mean) @ into_basis.T
     between = moves.T @ moves / (count - 1) * (1 + 1 / count)
 
-    def refine(along: np.ndarray) -> tuple[float, float]:
-        factor, df = first.refine(along) if first.refine else (1.0, first.df)
+    def refine(gradient: np.ndarray) -> tuple[float, float]:
+        factor, df = first.refine(gradient) if first.refine else (1.0, first.df)
+        along = gradient @ solution.root
         missing = (along @ between @ along) / (along @ (within + between) @ along)
         return factor, 1 / (missing**2 / (count - 1) + 1 / (df * (1 - missing)))
 

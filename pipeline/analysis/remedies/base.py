@@ -16,6 +16,7 @@ from pipeline.config.terms import Term
 from pipeline.results.messages import Message
 
 ONE_ROW_DECIDES = 0.8  # the share of its own error that a row would lose
+SHORTLIST, BINS = 24, 8
 SCALE = "scale"  # stands for whichever cause a transformed response turns out to treat
 
 
@@ -81,6 +82,21 @@ def rank_terms(fit: Fit, terms: list[Term]) -> Iterator[tuple[Term, Addition]]:
     additions = fit.score_tests(fit.columns_for(terms))
     found = [(term, each) for term, each in zip(terms, additions, strict=True) if each.testable]
     return iter(sorted(found, key=lambda pair: price(pair[1].df) - pair[1].gain))
+
+
+def shortlist(variables: list[Term], sample: Sample, values: np.ndarray) -> set[Term]:
+    """Of many numbers, those along which `values` change most: only they are worth a close look."""
+    centred = values - values.mean()
+
+    def between_bins(variable: Term) -> float:
+        low, high = sample.typical(variable)
+        place = (sample.value(variable) - low) * ((BINS - 2) / (high - low or 1)) + 1
+        bins = place.clip(0, BINS - 1).astype(np.intp)
+        return float(np.sum(np.bincount(bins, centred) ** 2 / np.bincount(bins).clip(1)))
+
+    if len(variables) > SHORTLIST:
+        variables = sorted(variables, key=between_bins)[-SHORTLIST:]
+    return set(variables)
 
 
 def broadly_supported(fit: Fit, terms: list[Term]) -> bool:

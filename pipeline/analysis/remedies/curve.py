@@ -12,6 +12,7 @@ from pipeline.analysis.remedies.base import (
     Proposal,
     broadly_supported,
     rank_terms,
+    shortlist,
     stays_positive,
 )
 from pipeline.analysis.remedies.criterion import price
@@ -27,7 +28,9 @@ REMEDIES = {"log": "log_predictor", "poly": "square_predictor", "spline": "splin
 
 def propose(case: Case) -> Iterator[Proposal]:
     fit = case.fit
-    forms = {term: _forms(term, case) for term in _bendable(case)}
+    bendable = _bendable(case)
+    likely = shortlist([variables_of(term)[0] for term in bendable], fit.tested, fit.errors)
+    forms = {term: _forms(term, case) for term in bendable if variables_of(term)[0] in likely}
     # One flexible form shows which predictors are worth a closer look.
     probes = {_probe(options): term for term, options in forms.items() if options}
     for probe, _ in list(rank_terms(fit, list(probes)))[:2]:

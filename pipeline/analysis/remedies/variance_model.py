@@ -14,6 +14,7 @@ from pipeline.analysis.remedies.base import (
     Case,
     Move,
     Proposal,
+    shortlist,
     stays_positive,
 )
 from pipeline.analysis.remedies.criterion import price
@@ -31,23 +32,26 @@ def propose(case: Case) -> Iterator[Proposal]:
     if fit.df < FEWEST_ROWS or not fit.sample.is_continuous(fit.spec.outcome):
         return
     errors = fit.errors
+    sizes = solve(np.ones((len(errors), 1)), _sizes(errors))
     terms = [term for term in _candidates(case) if term not in fit.spec.variance]
+    numbers = list(filter(fit.sample.is_continuous, case.declared.variables))
+    tries, unlikely = len(terms) / 2, set(numbers) - shortlist(numbers, fit.tested, sizes.y)
+    terms = [term for term in terms if variables_of(term)[0] not in unlikely]
     recent = recent_size(errors)[:-1] if fit.sample.in_sequence else errors
     sample = with_own_terms(tuple(terms), fit.tested, fit.on_tested(fit.fitted), recent)
     design = Design(tuple(terms), True, sample)
-    sizes = solve(np.ones((len(errors), 1)), _sizes(errors))
     blocks = [
         design.block(term, fit.tested if term in fit.tested.values else sample) for term in terms
     ]
     room = fit.n / ROWS_PER_PARAMETER - (fit.spread.design.width - 1 if fit.spread else 0)
     ranked = [
-        (added.gain - price(added.df, len(terms) / 2), term, added)
+        (added.gain - price(added.df, tries), term, added)
         for term, added in zip(terms, sizes.adding_each(blocks), strict=True)
         if 0 < added.df <= room
     ]
     for _, term, added in sorted(ranked, key=lambda entry: -entry[0])[:2]:
         if added.gain > price(added.df):
-            move = _move(term, price(added.df, len(terms) / 2), case)
+            move = _move(term, price(added.df, tries), case)
             yield Proposal((move,), 1.6 * added.gain)
 
 
@@ -63,8 +67,9 @@ def _candidates(case: Case) -> list[Term]:
     smooth = [bare_term("fitted", sample.table)] if len(case.declared.variables) > 1 else []
     others: list[Term] = []
     for variable in case.declared.variables:
-        (smooth if sample.is_continuous(variable) else others).append(variable)
-        if variable.function == "column" and variable in smooth and stays_positive(variable, case):
+        is_smooth = sample.is_continuous(variable)
+        (smooth if is_smooth else others).append(variable)
+        if variable.function == "column" and is_smooth and stays_positive(variable, case):
             others.append(variable.within("log"))
     if sample.timeline:
         smooth.append(bare_term("trend", sample.table))
