@@ -134,8 +134,12 @@ class Solution:
         """The same for several rival sets of columns, in one pass over the design."""
         if not blocks:
             return []
-        columns = blocks[0] if len(blocks) == 1 else np.concatenate([b.T for b in blocks]).T
-        along, score = self.root.T @ (self.x.T @ columns), self.residuals @ columns
+        width = sum(block.shape[1] for block in blocks)
+        along, score = np.zeros((width, len(self.root))), np.zeros(width)
+        for rows in chunks(self.n):
+            columns = np.concatenate([block[rows].T for block in blocks])
+            along, score = along + columns @ self.x[rows], score + columns @ self.residuals[rows]
+        along = (along @ self.root).T
         found, start = [], 0
         for block in blocks:
             own, gram = slice(start, start + block.shape[1]), block.T @ block
@@ -237,8 +241,9 @@ def triangular(columns: np.ndarray) -> np.ndarray:
 
 def standardise(values: np.ndarray) -> np.ndarray:
     centred = values - values.mean(axis=0)
-    spread = np.sqrt((centred * centred).mean(axis=0))
-    return centred / np.where(spread > 0, spread, 1)
+    spread = np.sqrt(np.einsum("i...,i...->...", centred, centred) / len(values))
+    centred /= np.where(spread > 0, spread, 1)
+    return centred
 
 
 def with_intercept(*columns: np.ndarray) -> np.ndarray:

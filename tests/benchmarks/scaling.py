@@ -3,6 +3,7 @@
 Run it as `python -m tests.benchmarks.scaling [CASE...]`.
 """
 
+import argparse
 import os
 import shutil
 import sqlite3
@@ -89,6 +90,76 @@ def predictions(table, path):
     return {"predict": str(asked)}
 
 
+def stacked(table, path):
+    path.mkdir()
+    for start in range(0, len(table), 2_000):
+        csv(table[start : start + 2_000], path / f"{start:07}.csv")
+
+
+def computed(table, path):
+    csv(table, path)
+    made = {f"c{n}": f"if(x{n} > 0, x{n} * 2, x{n}) / sqrt(1 + abs(x0))" for n in range(10)}
+    return {"compute": made, "predictors": list(made)}
+
+
+def of_family(name):
+    def write(table, path):
+        rng, mean = np.random.default_rng(1), np.exp(table[PREDICTORS].sum(axis=1) / 6)
+        draws = {
+            "binomial": rng.binomial(1, mean / (1 + mean)),
+            "poisson": rng.poisson(mean),
+            "negative_binomial": rng.negative_binomial(2, 2 / (2 + mean)),
+        }
+        csv(table.assign(y=draws[name]), path)
+        return {"family": name}
+
+    return write
+
+
+def panel(table, path):
+    firm, year = np.divmod(np.arange(len(table)), 10)
+    level = np.random.default_rng(1).normal(size=len(table) // 10)[firm]
+    csv(table.assign(firm=firm, year=2010 + year, x1=table.x1 + level, y=table.y + level), path)
+    return {"fixed_effects": ["firm", "year"], "cluster": "firm", "time": "year"}
+
+
+def few_clusters(table, path):
+    rng = np.random.default_rng(1)
+    region = (30 * rng.random(len(table)) ** 2).astype(int)
+    csv(table.assign(region=region, y=table.y + rng.normal(size=30)[region]), path)
+    return {"cluster": "region"}
+
+
+def blanks(table, path):
+    gone = np.random.default_rng(1).random((len(table), 3)) < 0.1
+    csv(table.assign(**table[PREDICTORS[:3]].mask(gone)), path)
+    return {"missing": "impute"}
+
+
+def forecasts(count, path):
+    table = uneven_line(96 * count, 1)
+    shop, month = np.divmod(np.arange(len(table)), 96)
+    months = pd.period_range("2015-01", periods=96, freq="M").astype(str)[month]
+    y = table.y + month / 20 + 2 * np.sin(month * np.pi / 6)
+    csv(table.assign(shop=shop, month=months, y=y), path)
+    return {"predictors": ["x0"], "time": "month", "by": "shop", "forecast": 12}
+
+
+def printed(format):
+    def write(count, path):
+        table = uneven_line(2_000, count)
+        csv(table, path)
+        return {"predictors": list(table)[:-1], "formats": ["html", format]}
+
+    return write
+
+
+def widest(count, path):
+    table = uneven_line(10_000, count)
+    csv(table, path)
+    return {"predictors": list(table)[:-1]}
+
+
 def history(count, path):
     """One real entry, copied, and then a new row for the timed run to find."""
     table = uneven_line(200)
@@ -130,7 +201,29 @@ CASES = {
     "200-levels": rows(10_000, category),
     "groups": (100, "groups", groups),
     "history": (1000, "runs", history),
+    "stacked": rows(100_000, stacked),
+    "compute": rows(100_000, computed),
+    "binomial": rows(100_000, of_family("binomial")),
+    "poisson": rows(100_000, of_family("poisson")),
+    "negative-binomial": rows(100_000, of_family("negative_binomial")),
+    "fixed-effects": rows(100_000, panel),
+    "30-clusters": rows(100_000, few_clusters),
+    "imputation": rows(10_000, blanks),
+    "forecasts": (10, "groups", forecasts),
+    "pdf": (10, "predictors", printed("pdf")),
+    "docx": (10, "predictors", printed("docx")),
+    "predictors": (99, "predictors", widest),
 }
+# As in a notebook: the user reads the table, and splits it if it has groups.
+THROUGH_FIT = """
+import sys, pathlib, pandas, pipeline, yaml
+config = pathlib.Path(sys.argv[1])
+keys = yaml.safe_load(config.read_text())
+source, by, formats = pathlib.Path(keys.pop("dataset")), keys.pop("by", 0), keys.pop("formats", 0)
+table = pandas.concat(map(pandas.read_csv, sorted(source.glob("*.csv")) or [source]))
+for _, rows in table.groupby(by) if by else [(0, table)]:
+    pipeline.fit(rows, **keys).save(config.with_suffix("." + (formats or ["html"])[-1]))
+"""
 
 
 def configured(path, keys):
@@ -143,9 +236,10 @@ def prepare(case, size, path):
     return configured(path, CASES[case][2](size, path) or {})
 
 
-def run(config):
+def run(config, through_fit=False):
     """Return the seconds, and the peak megabytes of the largest process."""
     command = [sys.executable, "-m", "pipeline", config, "--quiet", "--out", config.parent / "out"]
+    command = [sys.executable, "-c", THROUGH_FIT, config] if through_fit else command
     start = time.perf_counter()
     _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
     assert status == 0, "the run failed"
@@ -153,13 +247,15 @@ def run(config):
 
 
 if __name__ == "__main__":
-    for case in sys.argv[1:] or CASES:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", default=list(CASES), help=", ".join(CASES))
+    parser.add_argument("--fit", action="store_true", help="time `pipeline.fit` on CSV cases")
+    arguments = parser.parse_args()
+    for case in arguments.cases:
         usual, unit, _ = CASES[case]
         for size in (usual, 10 * usual):
             # Data is made in another process, since a child inherits its parent's peak memory.
             with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as apart:
                 config = apart.submit(prepare, case, size, Path(folder, "data")).result()
-                seconds, megabytes = run(config)
-                page = Path(folder, "out", "case", "case.html").stat().st_size / 1e6
-            figures = f"{seconds:7.1f} s {megabytes:6.0f} MB, page {page:.2f} MB"
-            print(f"{case:16}{size:>12,} {unit:11}{figures}", flush=True)
+                seconds, megabytes = run(config, arguments.fit)
+            print(f"{case:18}{size:>12,} {unit:11}{seconds:7.1f} s {megabytes:6.0f} MB", flush=True)

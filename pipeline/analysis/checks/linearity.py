@@ -18,7 +18,7 @@ from pipeline.results.messages import Words, say
 
 CAUTION, FAIL = 0.015, 0.03  # share of the unexplained variation that a bend would remove
 MOST_LISTED = 10
-CELLS_AT_ONCE = 4_000_000
+CELLS_AT_ONCE = 16_000_000
 MOST_PREDICTORS = 6  # pairs grow with the square, so only the weightiest are paired
 MOST_LEVELS = 6
 FEWEST_ROWS_PER_LEVEL = 5
@@ -94,10 +94,9 @@ def _columns(fit: Fit, term: Term) -> np.ndarray:
 def _lack_of_fit(fit: Fit) -> Addition | None:
     """The model against a mean for each distinct row of predictors."""
     weights = np.ones(fit.n) if fit.root_weights is None else fit.root_weights
-    key = fit.sample.blend(fit.spec.variables)
-    if fit.memory or fit.absorber or np.diff(np.sort(key)).all():
+    if fit.memory or fit.absorber or not fit.sample.ties(fit.spec.variables)[1]:
         return None
-    groups = pd.factorize(key)[0]
+    groups = pd.factorize(fit.sample.blend(fit.spec.variables))[0]
     totals = np.bincount(groups, fit.errors * weights)
     explained = float((totals**2 / np.bincount(groups, weights**2)).sum())
     return fit.addition(explained, max(0, len(totals) - fit.rank))

@@ -4,10 +4,12 @@ import itertools
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from pipeline.analysis.design.sample import Sample
+from pipeline.analysis.least_squares import chunks
 from pipeline.config.terms import Term
 from pipeline.errors import DataError
 
@@ -85,11 +87,18 @@ class Design:
             )
 
     def matrix(self, sample: Sample) -> np.ndarray:
-        """A row that cannot be encoded, such as an unseen category, holds NaN."""
-        x = np.empty((len(sample), self.width), order="F")
-        x[:, : int(self.intercept)] = 1
-        for term, columns in self.slices.items():
-            x[:, columns] = self.block(term, sample)
+        """A row that cannot be encoded, such as an unseen category, holds NaN.
+
+        Models with the same terms share one matrix while any of them holds it, so it is read-only.
+        """
+        held: WeakValueDictionary[object, np.ndarray] = WeakValueDictionary()
+        held = sample.remember("matrices", lambda: held) if sample is self.basis else held
+        if (x := held.get((self.terms, self.intercept))) is None:
+            x = held[self.terms, self.intercept] = np.empty((len(sample), self.width), order="F")
+            x[:, : int(self.intercept)] = 1
+            for term, columns in self.slices.items():
+                x[:, columns] = self.block(term, sample)
+            x.flags.writeable = False
         return x
 
     def block(self, term: Term, sample: Sample) -> np.ndarray:
@@ -150,9 +159,12 @@ def natural_spline(values: np.ndarray, knots: np.ndarray) -> np.ndarray:
     """A smooth curve that runs straight beyond its knots. The first column is `values` itself."""
     if len(knots) < 3:
         return values[:, None]
-    span = knots[-1] - knots[0]
-    cubes = values / span - knots[:, None] / span
-    np.maximum(cubes, 0, out=cubes)
-    cubes *= cubes * cubes
-    bends = (cubes[:-1] - cubes[-1]) * (span / (knots[-1] - knots[:-1]))[:, None]
-    return np.vstack([values, (bends[:-1] - bends[-1]) * span]).T
+    span, columns = knots[-1] - knots[0], np.empty((len(knots) - 1, len(values)))
+    columns[0] = values
+    for rows in chunks(len(values)):
+        cubes = values[rows] / span - knots[:, None] / span
+        np.maximum(cubes, 0, out=cubes)
+        cubes *= cubes * cubes
+        bends = (cubes[:-1] - cubes[-1]) * (span / (knots[-1] - knots[:-1]))[:, None]
+        columns[1:, rows] = (bends[:-1] - bends[-1]) * span
+    return columns.T

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pipeline.analysis.design.timeline import Timeline
+from pipeline.analysis.least_squares import chunks
 from pipeline.config.schema import Config
 from pipeline.config.terms import IN_TIME, Term, column
 from pipeline.data.table import Table
@@ -196,8 +197,19 @@ class Sample:
         for index, values in enumerate(map(self.value, variables)):
             low, high = np.fmin.reduce(values), np.fmax.reduce(values)
             if high > low:  # no two weights are in a whole ratio, so sums do not coincide
-                key += (np.fmax(values, low) - low) * ((2 + np.sin(index + 1)) / (high - low))
+                weight = (2 + np.sin(index + 1)) / (high - low)
+                for rows in chunks(len(key)):
+                    key[rows] += (np.fmax(values[rows], low) - low) * weight
         return key
+
+    def ties(self, variables: tuple[Term, ...]) -> tuple[float, int]:
+        """The pairs of rows that agree on these variables, and how many repeat an earlier one."""
+
+        def count() -> tuple[float, int]:
+            counts = np.unique(self.blend(variables), return_counts=True)[1]
+            return float(counts @ (counts - 1.0)) / 2, len(self) - len(counts)
+
+        return self.remember(("ties", variables), count)
 
     def ids(self, positions: np.ndarray | list[int]) -> list[str]:
         return [str(name) for name in self.table.ids.loc[self.rows[positions]]]

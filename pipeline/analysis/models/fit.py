@@ -264,6 +264,7 @@ def offered_rows(spec: ModelSpec, sample: Sample) -> Sample:
 def design_matrix(spec: ModelSpec, design: Design, sample: Sample) -> np.ndarray:
     x = design.matrix(sample)
     if spec.differences and spec.intercept:  # a constant change per period is a trend in levels
+        x = x.copy(order="F")
         x[:, 0] = sample.value(bare_term("trend", sample.table))
     return x
 

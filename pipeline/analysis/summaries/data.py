@@ -99,7 +99,7 @@ def _correlations(numbers: list[Term], covariance: np.ndarray, sample: Sample) -
     p = special.betainc(df / 2, 0.5, 1 - pearson[0] ** 2) if df else pearson[0] * np.nan
 
     def table(matrix: np.ndarray) -> tuple[tuple[float | None, ...], ...]:
-        return tuple(map(tuple, np.where(np.isfinite(matrix), matrix, None).tolist()))
+        return tuple(map(tuple, np.where(np.isfinite(matrix), matrix, np.array(None)).tolist()))
 
     labels = tuple(naming.label(term, sample) for term in numbers)
     return Correlations(labels, table(covariance), table(pearson), (None, *map(finite, p[1:])))

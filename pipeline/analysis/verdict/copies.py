@@ -1,7 +1,5 @@
 """Rows that are copies of others, as a faulty export or join leaves them."""
 
-import numpy as np
-
 from pipeline.analysis.models.fit import Fit
 
 FEWEST, LEAST_SHARE = 5, 0.05
@@ -14,18 +12,14 @@ def copied_rows(fit: Fit) -> int:
     if sample.timeline or spec.cluster or fit.exact or sample.two_values(spec.response):
         return 0
     n, enough = len(sample), max(FEWEST, LEAST_SHARE * len(sample))
-    alike_responses, repeats = _ties(sample.value(spec.response))
+    alike_responses, repeats = sample.ties((spec.response,))
     if repeats < enough:
         return 0
-    alike_rows, copies = _ties(sample.blend((*spec.variables, spec.response)))
-    alike_predictors, _ = _ties(sample.blend(spec.variables))
+    alike_predictors, repeats = sample.ties(spec.variables)
+    if repeats < enough:
+        return 0
+    alike_rows, copies = sample.ties((*spec.variables, spec.response))
     # Among rows with the same predictors the response varies less, and so ties more often.
     chance = alike_responses / (n * (n - 1) / 2) * fit.y.std() / fit.residuals.std()
     beyond = alike_rows > BEYOND_CHANCE * chance * alike_predictors
     return copies if copies >= enough and beyond else 0
-
-
-def _ties(values: np.ndarray) -> tuple[float, int]:
-    """The pairs of equal values, and how many values repeat an earlier one."""
-    counts = np.unique(values, return_counts=True)[1]
-    return float(counts @ (counts - 1.0)) / 2, len(values) - len(counts)
