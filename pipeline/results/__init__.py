@@ -110,8 +110,8 @@ Claim = Literal["higher", "lower", "unclear", "withheld"]
 class OtherFigure:
     """The same effect, by another model that one could defend."""
 
-    # with_slips, without_strays, without_season, without_trend, with_remedies, pooled, declared
-    # or without_controls
+    # with_slips, without_strays, without_season, without_trend, with_remedies, pooled, declared,
+    # of_the_mean or without_controls
     step: str
     claim: Claim
     per_step: Interval

@@ -48,6 +48,7 @@ finding.other.without_season: With no allowance for the season, the figure would
 finding.other.without_trend: With no allowance for a trend, the figure would be {{ size }}.
 finding.other.with_slips: With every row kept, the figure would be {{ size }}.
 finding.other.without_strays: Without the stray rows, the figure would be {{ size }}.
+finding.other.of_the_mean: For the average, in which large values count in full, the figure is {{ size }}.
 finding.other.with_remedies: With the remedies that the config turns off, the figure would be {{ size }}.
 finding.one: "{% if flag %}for “{{ label | uncapital }}”{% else %}where {{ label | uncapital }} is “{{ level }}”{% endif %}"
 finding.other: "{% if flag %}for the rest{% else %}where it is “{{ reference }}”{% endif %}"

@@ -130,6 +130,10 @@ def _other_models(
         terms = tuple(t for t in spec.terms if all(v.function != name for v in variables_of(t)))
         if terms and terms != spec.terms:
             yield f"without_{name}", replace(spec, terms=terms, autoregression=())
+    # A mean of logs follows the typical row. Where spreads differ, the mean itself may not.
+    uneven = declared.spec.variance or "constant_variance" in searched.causes
+    if spec.response.function == "log" and uneven and not declared.sample.timeline:
+        yield "of_the_mean", replace(spec, response=spec.outcome, family="poisson")
     if not free.is_fitted_as(spec):
         yield "with_remedies", free
     plain = replace(declared.spec.for_effects, errors=spec.errors, exclude=spec.exclude)

@@ -153,6 +153,9 @@ def _other_models(found: Findings) -> Iterator[Doubt]:
                 )
             elif other.differs and other.step == "without_strays":
                 yield doubt(say("doubt.strays"), "outliers", effect.variable)
+            elif other.differs and other.step == "of_the_mean" and lost:
+                text = say("doubt.mean_differs", name=effect.label)
+                yield doubt(text, "constant_variance", effect.variable)
             elif other.differs and other.step == "with_remedies":
                 yield doubt(say("doubt.remedies_off", name=effect.label), None, effect.variable)
 
