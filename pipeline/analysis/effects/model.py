@@ -17,6 +17,7 @@ from pipeline.analysis.effects.shapes import MOST_CURVED, shapes
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.models.robust import MAD_TO_SD
+from pipeline.analysis.models.unit_root import persistence
 from pipeline.analysis.remedies import family, fixed_effects
 from pipeline.analysis.remedies.base import Move, setting
 from pipeline.analysis.remedies.criterion import price
@@ -30,6 +31,8 @@ FEWEST_ROWS_SCREENED, ROWS_PER_ROOT = 8_000, 20  # a bias is a product of two sm
 ROWS_PER_COEFFICIENT = 8
 ROUNDS = 3
 BREAK_TRIES = 200  # a date is the best of many
+FEWEST_ROWS_TO_TELL = 50  # in fewer, a random walk often passes for a trend or a break
+LITTLE_MEMORY = 0.5  # the correlation of each error with the one before
 MOST_SLIPS, MOST_WILD_SHARE, WILD = 2, 0.01, 2.5  # the last in robust standard deviations
 
 
@@ -118,7 +121,8 @@ class _Chooser:
             )
         self._link(found)
         if self.rows.timeline:
-            self._in_time([move for move in found if move.remedy == "shift"])
+            breaks = [move for move in found if move.remedy == "shift"]
+            self._in_time(breaks, _drift_is_explained(searched))
         for _ in range(ROUNDS):
             if self.fit.exact or not self._admit(
                 list(shapes(self.fit, self.ranked, self.declared.whole))
@@ -169,22 +173,35 @@ class _Chooser:
                 if self.fit.separated or fit.n / 2 * np.log(plain / logged) < price(1):
                     self.moves, self.fit = moves, fit
 
-    def _in_time(self, breaks: list[Move]) -> None:
+    def _in_time(self, breaks: list[Move], drift_is_explained: bool) -> None:
         time = self.rows.table.time
-        by_period = any(term.name == time for term in self.fit.spec.fixed_effects)
-        if not by_period:
-            # Memory would take a smooth season for its own, so that is tried before it.
-            self._admit(
-                [each for each in dynamics.calendar(self.fit) if each.move.remedy == "season"]
-            )
+        if any(term.name == time for term in self.fit.spec.fixed_effects):
+            self._delays()
+            return
+        # Memory would take a smooth season for its own, so that is tried before it.
+        self._admit([each for each in dynamics.calendar(self.fit) if each.move.remedy == "season"])
+        if drift_is_explained and dynamics.must_difference(self.fit):
+            # So would differences a trend or a break, and leave only a far rougher answer.
+            self._breaks(breaks)
+            self._admit(list(dynamics.calendar(self.fit)))
+            self._delays()
             self._settle()
+            return
+        self._settle()
+        if self._delays():
+            self._settle()
+        self._breaks(breaks)
+
+    def _delays(self) -> bool:
         done: set[Term] = set()
         while "lags" in self.allowed and (move := dynamics.delay(self.fit, done)):
             done.add(move.slot[1])  # type: ignore[index]
             self.take(move)
-        if done and not by_period:
-            self._settle()
-        if not (by_period or any(self.rows.is_step(v) for v in self.start.variables)):
+        return bool(done)
+
+    def _breaks(self, breaks: list[Move]) -> None:
+        """Beside a step, a break would take its effect."""
+        if not any(self.rows.is_step(v) for v in self.start.variables):
             terms = self.fit.spec.terms
             added = ((move, move.apply(self.fit.spec).terms[len(terms) :]) for move in breaks)
             self._admit([Option(move, new, BREAK_TRIES) for move, new in added if new])
@@ -216,6 +233,15 @@ class _Chooser:
                 break
             moves.append(option.move)
         return self.take(*moves) or (len(moves) > 1 and self.take(moves[0]))
+
+
+def _drift_is_explained(searched: Recommendation) -> bool:
+    """A trend or a break looks like wandering until it is fitted, and then leaves little memory."""
+    fit, timeline = searched.treated, searched.treated.sample.in_sequence
+    if not timeline or fit.spec.differences or fit.n < FEWEST_ROWS_TO_TELL:
+        return False
+    is_dated = any(move.remedy in ("trend", "shift") for move in searched.path.best.moves)
+    return is_dated and persistence(fit.y - fit.fitted, timeline) < LITTLE_MEMORY
 
 
 def _width(option: Option, fit: Fit) -> int:
