@@ -70,13 +70,16 @@ def look_ahead(declared: Fit, chosen: Recommendation, asked: Sample) -> Outlook 
     kind = kind_of(spec, history)
     may_adapt = "adaptive" in history.config.remedies and (kind != "chance" or spec.trials)
     needed = unknown_inputs([spec], ahead) or any(is_own_past(v, spec) for v in spec.variables)
-    if not (may_adapt or spec.adaptive or needed or history.config.forecast):
+    required = spec.adaptive or needed or history.config.forecast
+    if not (may_adapt or required):
         return None
     first = made = _Making(declared, _adapting(chosen) if may_adapt else chosen, ahead, kind)
     if made.loses:
         plain = plainer(declared, chosen)[-1]
         if may_adapt and chosen.moves:
             made = _Making(declared, _adapting(plain), ahead, kind)
+        if made.loses and not required:
+            return None  # as if it could not adapt, which is also what the pinned YAML will do
         made = _Making(declared, plain, ahead, kind) if made.loses else made
         made.lost = first
     return made.outlook(which)
