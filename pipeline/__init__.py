@@ -12,19 +12,19 @@ from pipeline.version import __version__
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pipeline.api import Report
+    from pipeline.api import FittedReport
     from pipeline.runner.batch import Outcome
 
 __all__ = ["ConfigError", "DataError", "PipelineError", "__version__", "fit", "run"]
 ALARM = 3  # the exit code of a report that was made, and met a `fail_on` condition
 
 
-def fit(frame: pd.DataFrame, /, **keys: Any) -> Report:
+def fit(frame: pd.DataFrame, /, **keys: Any) -> FittedReport:
     """Analyse a frame. `keys` are those of a config, such as `response` and `predictors`."""
     with warnings.catch_warnings():  # libraries add filters as they are imported
-        from pipeline.api import Report
+        from pipeline.api import FittedReport
 
-        return Report(frame, keys)
+        return FittedReport(frame, keys)
 
 
 def run(

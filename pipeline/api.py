@@ -35,7 +35,7 @@ EFFECT_COLUMNS = ("estimate", "low", "high", "se", "p", "claim", "kind", "refere
 TERM_COLUMNS = ("estimate", "se", "t", "p", "low", "high")
 
 
-class Report:
+class FittedReport:
     result: Result  # all that results.json would hold
 
     def __init__(self, frame: pd.DataFrame, keys: dict[str, Any]) -> None:

@@ -154,7 +154,7 @@ class Details:
 
 
 @dataclass(frozen=True)
-class Evidence(Details):
+class Backing(Details):
     """The rest of a section of the summary. It is shown with the evidence, beneath them all."""
 
 
@@ -190,11 +190,11 @@ class Section:
 
     @cached_property
     def summary(self) -> "Section":
-        return replace(self, parts=[part for part in self.parts if not isinstance(part, Evidence)])
+        return replace(self, parts=[part for part in self.parts if not isinstance(part, Backing)])
 
     @cached_property
     def evidence(self) -> "Section":
-        rest = next((part for part in self.parts if isinstance(part, Evidence)), Evidence("", ()))
+        rest = next((part for part in self.parts if isinstance(part, Backing)), Backing("", ()))
         return Section(f"{self.id}-evidence", rest.title, rest.parts, folded=True)
 
 
@@ -241,7 +241,7 @@ def details(title: Words, parts: Sequence[Part]) -> list[Part]:
 
 
 def evidence(title: Words, parts: Sequence[Part]) -> list[Part]:
-    return [Evidence(title, parts)] if parts else []
+    return [Backing(title, parts)] if parts else []
 
 
 def headed(title: Words, parts: Sequence[Part]) -> list[Part]:

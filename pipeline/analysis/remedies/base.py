@@ -50,7 +50,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Conclusion:
     """What is known once the search is over."""
 
     causes: tuple[str, ...]
@@ -66,7 +66,7 @@ class Outcome:
 # allowance is added afterwards, for a cause that was found.
 Opening = Callable[[Case], Iterable[Move]]
 Treatment = Callable[[Case], Iterable[Proposal]]
-Allowance = Callable[[Outcome], Move | None]
+Allowance = Callable[[Conclusion], Move | None]
 
 
 def adding(*terms: Term) -> Callable[[ModelSpec], ModelSpec]:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from pipeline.analysis.design.spec import CURVES, ModelSpec
-from pipeline.analysis.remedies.base import Move, Outcome
+from pipeline.analysis.remedies.base import Conclusion, Move
 from pipeline.config.terms import Term, product
 from pipeline.results.messages import say
 
 
-def allow(outcome: Outcome) -> Move | None:
+def allow(outcome: Conclusion) -> Move | None:
     fit = outcome.chosen
 
     def centred(term: Term) -> Term:

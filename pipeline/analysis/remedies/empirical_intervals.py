@@ -1,11 +1,11 @@
 """Shape prediction intervals by the residuals' own quantiles, not by the bell curve."""
 
-from pipeline.analysis.remedies.base import Move, Outcome, setting
+from pipeline.analysis.remedies.base import Conclusion, Move, setting
 from pipeline.analysis.remedies.criterion import misshapen
 from pipeline.results.messages import say
 
 
-def allow(outcome: Outcome) -> Move | None:
+def allow(outcome: Conclusion) -> Move | None:
     fit, empirical = outcome.chosen, setting(intervals="empirical")
     if not outcome.causes or fit.spec.intervals == "empirical" or not fit.is_linear:
         return None

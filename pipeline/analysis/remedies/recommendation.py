@@ -8,7 +8,7 @@ from pipeline.analysis.design.sample import Sample
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.remedies import ALLOWANCES, OPENINGS, stray_rows
-from pipeline.analysis.remedies.base import SCALE, Case, Move, Outcome
+from pipeline.analysis.remedies.base import SCALE, Case, Conclusion, Move
 from pipeline.analysis.remedies.criterion import dispersion_surplus, shape_surplus
 from pipeline.analysis.remedies.family import LOGISTIC
 from pipeline.analysis.remedies.search import Path, Search, apply
@@ -114,7 +114,7 @@ def recommend(
         path, fit = explain(declared, asked, allowed)
     moves = _with_real_causes(path)
     for allow in ALLOWANCES:
-        move = allow(Outcome(causes, treated, fit, moves))
+        move = allow(Conclusion(causes, treated, fit, moves))
         if move and move.remedy in allowed:
             moves, fit = (*moves, move), _refit(fit, move)
     fit = replace(fit, spec=replace(fit.spec, bounded=True)) if moves else fit

@@ -11,8 +11,8 @@ from pipeline.analysis.models import breaks
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.remedies.base import (
     Case,
+    Conclusion,
     Move,
-    Outcome,
     Proposal,
     adding,
     setting,
@@ -81,7 +81,7 @@ def _move(fit: Fit, date: str, changed: list[Term], cost: float) -> Move:
     return Move("shift", "stability", action, terms, cost)
 
 
-def allow_later_period(outcome: Outcome) -> Move | None:
+def allow_later_period(outcome: Conclusion) -> Move | None:
     """A shift uses every row, so this stands in only where shifts are not allowed."""
     dates = outcome.chosen.whole.breaks_among(outcome.treated.spec.terms)
     if not (outcome.is_open("stability") and dates):

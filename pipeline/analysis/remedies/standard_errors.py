@@ -1,10 +1,10 @@
 """Standard errors that stay right when the errors are uneven, or remember the past."""
 
-from pipeline.analysis.remedies.base import Move, Outcome, setting
+from pipeline.analysis.remedies.base import Conclusion, Move, setting
 from pipeline.results.messages import say
 
 
-def allow(outcome: Outcome) -> Move | None:
+def allow(outcome: Conclusion) -> Move | None:
     spec, allowed = outcome.chosen.spec, outcome.chosen.sample.config.remedies
     if spec.errors != "auto" or spec.cluster:
         return None
