@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import yaml
 
-from pipeline.analysis.analyse import analyse
+from pipeline.analysis.analyse import analyse, quietly
+from pipeline.analysis.declared import declare
 from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.data.groups import split
@@ -33,17 +35,33 @@ def monthly(table, start="2000-01"):
     return table.assign(month=pd.period_range(start, periods=len(table), freq="M").astype(str))
 
 
-def run(table=None, **keys):
-    """Analyse a DataFrame, or an example's table, as read from a CSV file. By default y on x."""
+def loaded(table=None, **keys):
+    """A DataFrame, or an example's table, as read from a CSV file; and its config, y on x."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv") if table is not None else DATA / keys.pop("dataset")
         if table is not None:
             table.to_csv(path, index=False)
         defaults = {"dataset": str(path), "response": "y", "predictors": ["x"], "formats": []}
         config = Config.model_validate(defaults | keys)
-        analysis = wording()(analyse(load(config), config))
+        return load(config), config
+
+
+def run(table=None, **keys):
+    """The whole analysis, in words."""
+    analysis = wording()(analyse(*loaded(table, **keys)))
     json.dumps(dataclasses.asdict(analysis.result), allow_nan=False)  # every number is finite
     return dataclasses.replace(analysis, predictions=analysis.predictions_table)
+
+
+def unworded(table=None, **keys):
+    """The result with its messages, whose codes and values a test can read."""
+    return analyse(*loaded(table, **keys)).result
+
+
+def declared_fit(table=None, **keys):
+    """With no search and no validation, so that a simulation can afford many."""
+    with quietly():
+        return declare(*loaded(table, **keys)).fit
 
 
 def example(name):
@@ -54,6 +72,11 @@ def example(name):
             value: wording()(analyse(rows, config)) for value, rows in split(table, config).items()
         }
     return wording()(analyse(table, config))
+
+
+def example_keys(name):
+    keys = yaml.safe_load((ROOT / "configs" / f"{name}.yaml").read_text(encoding="utf-8"))
+    return keys | {"dataset": Path(keys["dataset"]).name}
 
 
 def term(model, name):
@@ -72,3 +95,15 @@ def all_tests(model):
 
 def statuses(model):
     return {name: found.status for name, found in model.assumptions.items()}
+
+
+def effect_codes(result):
+    return [reason.code for reason in result.verdict.effects_reasons]
+
+
+def holds(interval, truth):
+    return interval.low < truth < interval.high
+
+
+def other_figure(found, step):
+    return next(each for each in found.others if each.step == step)
