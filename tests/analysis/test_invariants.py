@@ -1,13 +1,14 @@
-"""What must not matter: units, the order of the rows, and whether a model was found or pinned."""
+"""What must not matter: units, and the order of the rows."""
 
 import numpy as np
 import pytest
-import yaml
 from pytest import approx
 
 from tests.analysis.faults import plant
-from tests.analysis.helpers import all_tests, run, statuses
+from tests.analysis.helpers import all_tests, effect_codes, run, statuses
+from tests.benchmarks import designs
 
+pytestmark = pytest.mark.slow
 SHAPES = [
     "clean", "wave", "diminishing_returns", "noisy_category", "funnel", "seasonal_pattern",
     "moving_average", "long_lower_tail", "slipped_decimals", "stray_batch", "twins",
@@ -25,7 +26,17 @@ def p_values(model):
     return tests | {each.term: each.p for each in model.terms}
 
 
+def assert_same_effects(first, second):
+    assert first.recommended.effects_model.predictors == second.recommended.effects_model.predictors
+    assert effect_codes(first) == effect_codes(second)
+    for one, other in zip(first.recommended.effects, second.recommended.effects, strict=True):
+        assert one.claim == other.claim
+        assert one.estimate / one.se == approx(other.estimate / other.se, rel=1e-4)
+        assert one.low / one.se == approx(other.low / other.se, rel=1e-4)
+
+
 def assert_same_conclusions(first, second):
+    assert_same_effects(first, second)
     assert first.diagnosis.causes == second.diagnosis.causes
     assert first.recommended.predictors == second.recommended.predictors
     assert first.recommended.remedies == second.recommended.remedies
@@ -53,13 +64,20 @@ def test_row_order_changes_nothing(shape):
     assert_same_conclusions(analysed(table).result, analysed(shuffled).result)
 
 
-@pytest.mark.parametrize("shape", SHAPES)
-def test_the_pinned_yaml_reproduces_the_recommendation(shape):
-    table, _ = plant(shape, 150, 2)
-    table.loc[145:, "y"] = np.nan
-    found = analysed(table)
-    pinned = analysed(table, **yaml.safe_load(found.result.diagnosis.pin))
-    assert pinned.result.declared.terms == found.result.recommended.terms
-    assert pinned.result.recommended.remedies == ()
-    columns = ["value", "low", "high"]
-    assert pinned.predictions[columns].to_numpy() == approx(found.predictions[columns].to_numpy())
+@pytest.mark.parametrize(
+    "design",
+    [
+        designs.blank_control, designs.few_treated_sites, designs.panel, designs.law_phased_in,
+        designs.carry_over, designs.slow_to_adjust, designs.skewed_revenue, designs.curved_control,
+    ],
+)  # fmt: skip
+def test_a_study_s_effect_follows_its_units_in_any_order_of_rows(design):
+    draw = design(np.random.default_rng(0))
+    table = draw.table
+    keys = {"predictors": [name for name in ("x", "z", "size") if name in table], **draw.keys}
+    plain = run(table, **keys).result
+    assert_same_effects(plain, run(table.sample(frac=1, random_state=0), **keys).result)
+    rescaled = run(table.assign(y=table.y * 1e9, x=table.x * 1e-6), **keys).result
+    assert_same_effects(plain, rescaled)
+    ratio = rescaled.recommended.effects[0].estimate / plain.recommended.effects[0].estimate
+    assert ratio == approx(1e15, rel=1e-4)

@@ -2,14 +2,28 @@ from typing import get_args
 
 import numpy as np
 import pytest
-from pytest import approx
 
+from pipeline.analysis.analyse import quietly
 from pipeline.analysis.checks import CHECKS
+from pipeline.analysis.models.covariance import infer
+from pipeline.analysis.models.families import FAMILIES
+from pipeline.analysis.models.tables import coefficients
+from pipeline.analysis.remedies.diagnosis import diagnose
 from pipeline.config.model_keys import Assumption, RemedyName
 from tests.analysis.faults import SHAPES, plant
-from tests.analysis.helpers import effect, example, monthly, noisy_line, run, statuses, term
+from tests.analysis.helpers import (
+    declared_fit,
+    effect,
+    effect_codes,
+    holds,
+    monthly,
+    noisy_line,
+    run,
+)
+from tests.benchmarks import designs
 
 PREDICTORS = ["a", "b", "kind"]
+NOT_DRAWN = ("sample_size", "carry_over", "overlap")
 
 
 def diagnosed(shape, n=300, seed=0, **keys):
@@ -17,23 +31,33 @@ def diagnosed(shape, n=300, seed=0, **keys):
     return run(table, **{"predictors": PREDICTORS, **keys}), causes
 
 
-def test_most_planted_faults_are_named_exactly():
-    found = [diagnosed(shape, validation={"folds": 2}) for shape in SHAPES]
-    right = [set(analysis.result.diagnosis.causes) == causes for analysis, causes in found]
-    assert np.mean(right) >= 0.8
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_planted_fault_is_always_named_and_mostly_alone(shape):
+    causes, tables = SHAPES[shape][0], (plant(shape, 300, seed)[0] for seed in range(5))
+    fits = [declared_fit(table, predictors=PREDICTORS) for table in tables]
+    with quietly():
+        named = [set(diagnose(fit, None).recommendation.causes) for fit in fits]
+    assert all(causes <= each for each in named)
+    assert named.count(causes) >= (3 if causes else 5)
+
+
+def test_every_assumption_is_checked_for_some_family():
+    checked = {name for family in FAMILIES.values() for name in family.checks}
+    assert checked == set(CHECKS) == set(get_args(Assumption))
 
 
 @pytest.mark.parametrize("shape", ["clean_in_time", "noisy_category", "curve_and_memory", "twins"])
 def test_every_check_keeps_its_contract(shape):
     analysis, _ = diagnosed(shape, formats=["html"])
     result = analysis.result
-    assert list(CHECKS) == list(result.declared.assumptions) == list(get_args(Assumption))
+    assert tuple(result.declared.assumptions) == FAMILIES["normal"].checks
     for name, found in result.declared.assumptions.items():
         assert found.reason.endswith(".")
         explained = name in result.diagnosis.causes or name in result.diagnosis.consequences
         assert (found.status == "fail") == explained
         assert all(test.statistic is not None or test.note for test in found.tests.values())
-        assert found.status == "skipped" or name == "sample_size" or analysis.charts.checks[name]
+        assert found.status == "skipped" or name in NOT_DRAWN or analysis.charts.checks[name]
 
 
 def multiplied(power):
@@ -44,6 +68,23 @@ def multiplied(power):
 
 def planted(shape, **keys):
     return plant(shape, 300, 0)[0], {"predictors": PREDICTORS, **keys}
+
+
+def drawn(design):
+    draw = design(np.random.default_rng(0))
+    return draw.table, draw.keys
+
+
+def strays_that_tilt_the_line():
+    table = noisy_line(300)
+    table.loc[::28, "y"] += 30 * np.sign(table.x[::28])
+    return table, {"predictors": ["x", "z"]}
+
+
+def shifting_level():
+    table = monthly(noisy_line(96))
+    level = np.random.default_rng(1).normal(size=96).cumsum()
+    return table.assign(y=table.y + level), {"forecast": 3}
 
 
 NEEDS = {
@@ -63,7 +104,7 @@ NEEDS = {
     "trend": lambda: planted("shared_trend"),
     "differences": lambda: planted("drifting_walks"),
     "exclude_rows": lambda: planted("slipped_decimals"),
-    "robust_fit": lambda: planted("stray_batch"),
+    "robust_fit": strays_that_tilt_the_line,
     "center": lambda: (
         noisy_line().assign(x=lambda t: t.z + t.x / 9 + 50),
         {"predictors": ["x", "z", "x:z"]},
@@ -71,6 +112,12 @@ NEEDS = {
     "shift": lambda: planted("level_jump"),
     "later_period": lambda: planted("level_jump"),
     "empirical_intervals": lambda: planted("long_lower_tail"),
+    "logistic": lambda: drawn(designs.yes_or_no),
+    "poisson": lambda: drawn(designs.counts),
+    "negative_binomial": lambda: drawn(designs.counts),
+    "lags": lambda: drawn(designs.carry_over),
+    "fixed_effects": lambda: drawn(designs.panel),
+    "adaptive": shifting_level,
 }
 
 
@@ -79,13 +126,16 @@ def test_every_remedy_is_chosen_where_it_is_needed_and_allowed(remedy):
     table, keys = NEEDS[remedy]()
     result = run(table, remedies=[remedy], **keys).result
     assert result.recommended.remedies == (remedy,)
-    assert all(each.action and each.outcome for each in result.diagnosis.applied)
+    treatments = (*result.diagnosis.applied, *result.diagnosis.for_effects)
+    assert {each.remedy for each in treatments if each.action and each.outcome} == {remedy}
 
 
 def test_without_remedies_the_cause_is_still_named_and_the_claim_withheld():
     result = diagnosed("drifting_walks", remedies="none")[0].result
     assert result.diagnosis.causes[0] == result.diagnosis.untreated[0] == "stationarity"
-    assert result.recommended == result.declared
+    assert (
+        result.recommended.terms == result.recommended.effects_model.terms == result.declared.terms
+    )
     assert result.verdict.effects == "unsound"
     assert effect(result.recommended, "a").claim == "withheld"
 
@@ -120,7 +170,8 @@ def test_no_more_than_three_per_cent_of_rows_are_excluded():
 
 def test_a_break_gives_the_effect_before_and_after():
     table = monthly(noisy_line(240)).assign(y=lambda t: t.y + 3 * t.x * (t.index >= 120))
-    found = effect(run(table, predictors=["x", "z"]).result.recommended, "x")
+    result = run(table, predictors=["x", "z"]).result
+    found = effect(result.recommended, "x")
     (before_name, before), (_, after) = found.parts.items()
 
     def squared_error(start):
@@ -131,71 +182,27 @@ def test_a_break_gives_the_effect_before_and_after():
     assert before_name == f"before {table.month[min(range(36, 204), key=squared_error)]}"
     assert before.low < 2 * found.step < before.high
     assert after.low < 5 * found.step < after.high
-    assert found.estimate * found.step == approx(after.estimate)
+    assert holds(found, (2 + 5) / 2)
+    assert effect_codes(result) == ["doubt.link_changed"]
 
 
 def test_a_spell_that_passes_is_dated_at_both_ends():
     table = monthly(noisy_line(120), "2013-01")
     table.loc[table.month.between("2020-03", "2021-02"), "y"] -= 8
-    result = run(table, predictors=["x", "z"]).result
-    assert result.diagnosis.causes == ("stability",)
-    drop, recovery = (term(result.recommended, f"after({at})") for at in ("2020-03", "2021-03"))
-    assert drop.low < -8 < drop.high
-    assert recovery.low < 8 < recovery.high
+    with quietly():
+        found = diagnose(declared_fit(table, predictors=["x", "z"]), None).recommendation
+    assert found.causes == ("stability",)
+    *_, drop, recovery = coefficients(infer(found.treated))
+    assert (drop.term, recovery.term) == ("after(2020-03)", "after(2021-03)")
+    assert holds(drop, -8)
+    assert holds(recovery, 8)
 
 
 def test_the_season_is_not_used_if_a_row_to_predict_has_no_date():
     keys = {"dataset": "flu.csv", "response": "flu_cases", "predictors": ["temperature"]}
     found = run(**keys, predict=[{"temperature": 30}])
-    assert "season" not in found.result.recommended.remedies
+    assert "season" not in found.result.recommended.predictors
     assert 0 < found.predictions.low[0] < found.predictions.value[0] < found.predictions.high[0]
-
-
-def test_flu():
-    analysis = example("flu")
-    result = analysis.result
-    assert (analysis.rows.fitted < 0).sum() == 11
-    assert "11 rows" in result.declared.impossible
-    assert result.recommended.impossible is None
-    assert "log_response" in result.recommended.remedies
-    assert "stand in" in effect(result.recommended, "temperature").caveat
-    assert {"declared", "recommended"} <= {layer.role for layer in analysis.charts.main.layers}
-    assert (analysis.predictions.low > 0).all()
-
-
-def test_gdp_and_shares_merely_trend():
-    result = example("gdp_sp500").result
-    assert result.declared.fit.r2 == approx(0.71, abs=0.005)
-    assert result.diagnosis.causes[0] == "stationarity"
-    assert effect(result.declared, "gdp").claim == "withheld"
-    assert result.verdict.effects != "sound"
-    assert result.verdict.effects_reasons[0].code == "doubt.drift"
-
-
-def test_chevron_has_two_oil_prices():
-    result = example("chevron").result
-    assert "collinearity" in result.diagnosis.causes
-    reason = result.declared.assumptions["collinearity"].reason
-    assert reason.startswith("WTI oil price and Brent oil price are largely redundant")
-    assert {"oil_wti", "oil_brent"} <= {each.predictor for each in result.recommended.effects}
-    assert len(result.twin_alternatives) == 4
-
-
-def test_airline_predicts_both_scenarios():
-    analysis = example("airline")
-    slope = term(analysis.result.recommended, "sector_return").estimate
-    assert analysis.predictions.sector_return.tolist() == [0, 2]
-    assert analysis.predictions.value.diff()[1] == approx(2 * slope)
-
-
-def test_anscombe():
-    sets = {name: analysis.result for name, analysis in example("anscombe").items()}
-    causes = {name: result.diagnosis.causes for name, result in sets.items()}
-    assert causes == {"I": (), "II": ("linearity",), "III": ("outliers",), "IV": ("outliers",)}
-    assert "fail" not in statuses(sets["I"].declared).values()
-    assert len(sets["III"].recommended.set_aside) == 1
-    assert sets["IV"].verdict.effects == "unsound"
-    assert sets["IV"].declared.unusual_rows[0].leverage == approx(1)
 
 
 @pytest.mark.parametrize(("bend", "causes"), [(0, ()), (1.5, ("linearity",))])

@@ -7,6 +7,8 @@ from pipeline.errors import ConfigError, DataError
 from tests.analysis.helpers import (
     all_tests,
     effect,
+    effect_codes,
+    holds,
     made_up,
     monthly,
     noisy_line,
@@ -47,7 +49,7 @@ def test_an_exact_fit_skips_the_tests_on_residuals():
         "skipped"
     }
     assert result.diagnosis.causes == ()
-    assert "exact" in result.verdict.effects_reasons[0].text
+    assert effect_codes(result) == ["doubt.exact"]
 
 
 def test_every_linearity_test_runs_or_says_why_not():
@@ -64,12 +66,22 @@ def test_many_rows_skip_only_shapiro_wilk():
     assert normality.tests["anderson_darling"].p is not None
 
 
-@pytest.mark.parametrize("rows", [2, 3, 4, 5, 6, 7])
+@pytest.mark.parametrize("rows", [2, 3, 4])
 def test_a_few_rows_are_said_to_be_too_few(rows):
     result = run(made_up(rows), formats=["html"]).result
     assert result.verdict.effects == result.verdict.predictions == "unsound"
-    assert "too few rows" in result.verdict.effects_reasons[0].text
+    assert effect_codes(result)[0] == "doubt.too_few_rows"
     assert effect(result.recommended, "x").claim == "withheld"
+
+
+@pytest.mark.parametrize("rows", [5, 6, 7])
+def test_a_few_more_rows_show_a_plain_link_with_a_caution(rows):
+    result = run(made_up(rows), formats=["html"]).result
+    assert result.verdict.effects == result.verdict.predictions == "caution"
+    assert effect_codes(result) == ["doubt.few_rows"]
+    found = effect(result.recommended, "x")
+    assert found.claim == "higher"
+    assert holds(found, 2)
 
 
 @pytest.mark.parametrize(
@@ -121,17 +133,16 @@ def test_lags_stop_at_gaps_and_at_the_edges_of_a_series():
 
 def test_repeated_times_ask_for_a_cluster():
     table = pd.concat([monthly(noisy_line(30, seed)) for seed in (1, 2)])
-    independence = run(table, time="month").result.declared.assumptions["independence"]
-    assert independence.status == "skipped"
-    assert "“cluster”" in independence.reason
+    result = run(table, time="month").result
+    assert statuses(result.declared)["independence"] == "skipped"
+    assert "doubt.times_repeat" in effect_codes(result)
 
 
 def test_runs_in_file_order_suggest_time():
     table = noisy_line().assign(y=lambda t: t.y + 3 * np.sin(t.index / 15))
     result = run(table).result
     assert result.declared.assumptions["independence"].status == "caution"
-    assert "“time”" in result.declared.assumptions["independence"].reason
-    assert result.verdict.effects == "caution"
+    assert (result.verdict.effects, effect_codes(result)) == ("caution", ["doubt.file_order"])
 
 
 def test_a_column_named_season_does_not_capture_the_pinned_term():

@@ -1,0 +1,48 @@
+"""Rules of the search that decide only some tables, each with such a table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pipeline.analysis.analyse import quietly
+from pipeline.analysis.remedies.diagnosis import EVERY_REMEDY
+from pipeline.analysis.remedies.recommendation import explain
+from pipeline.analysis.remedies.settings import SEARCH
+from tests.analysis.helpers import declared_fit
+
+
+def searched(table):
+    fit = declared_fit(table, predictors=list(table.drop(columns="y")))
+    with quietly():
+        return explain(fit, None, EVERY_REMEDY)[1].spec
+
+
+def on_skewed_predictors(mean, noise):
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        x, z = rng.lognormal(0, 0.8, (2, 100))
+        y = mean(x, z) * rng.lognormal(0, noise, 100)
+        yield searched(pd.DataFrame({"x": x, "z": z, "y": y}))
+
+
+@pytest.mark.slow
+def test_in_a_close_race_the_better_predictor_keeps_a_straight_link_unlogged():
+    """Errors that multiply make a logarithm likely, but it would bend the line wildly."""
+    found = on_skewed_predictors(lambda x, z: 1 + 3 * x + 2 * z, 0.5)
+    assert np.mean([spec.response.text == "y" for spec in found]) > 0.5
+
+
+@pytest.mark.slow
+def test_under_a_logarithm_a_weak_predictor_with_a_long_tail_is_logged_too():
+    """Too weak for its curve to show, it would still be exponential in its rare large values."""
+    found = on_skewed_predictors(lambda x, z: x * z**0.15, 0.4)
+    logged = [{t.text for t in spec.terms} for spec in found if spec.response.text == "log(y)"]
+    assert len(logged) >= 10
+    assert np.mean(["log(z)" in terms for terms in logged]) > 0.5
+
+
+def test_runners_up_let_more_curves_be_found_than_there_are_rounds():
+    rng, count = np.random.default_rng(0), SEARCH.rounds + 4
+    table = pd.DataFrame(rng.uniform(-2, 2, (600, count))).add_prefix("x")
+    spec = searched(table.assign(y=(table**2).sum(axis=1) - 50 + rng.normal(size=600)))
+    assert sum(term.function in ("poly", "spline") for term in spec.terms) == count
