@@ -4,8 +4,11 @@ import ast
 from collections import Counter
 from functools import cache
 
+import pytest
+
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.slow
 PACKAGE = ROOT / "pipeline"
 
 

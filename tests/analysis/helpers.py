@@ -9,6 +9,8 @@ import yaml
 
 from pipeline.analysis.analyse import analyse, quietly
 from pipeline.analysis.declared import declare
+from pipeline.analysis.effects.answer import answer
+from pipeline.analysis.remedies.diagnosis import diagnose
 from pipeline.config.loading import load_config
 from pipeline.config.schema import Config
 from pipeline.data.groups import split
@@ -62,6 +64,14 @@ def declared_fit(table=None, **keys):
     """With no search and no validation, so that a simulation can afford many."""
     with quietly():
         return declare(*loaded(table, **keys)).fit
+
+
+def reported_effects(table=None, **keys):
+    """By predictor. They need no trial on unseen rows, which takes most of a run's time."""
+    fit = declared_fit(table, **keys)
+    with quietly():
+        found = answer(fit, diagnose(fit, None).recommendation, ()).effects
+    return {each.predictor: each for each in found}
 
 
 def example(name):

@@ -6,7 +6,15 @@ import pytest
 from pytest import approx
 
 from pipeline.analysis.models.covariance import infer
-from tests.analysis.helpers import declared_fit, effect, holds, noisy_line, run, term
+from tests.analysis.helpers import (
+    declared_fit,
+    effect,
+    holds,
+    noisy_line,
+    reported_effects,
+    run,
+    term,
+)
 from tests.benchmarks import designs
 
 KEYS = {"predictors": ["x", "z"], "missing": "impute", "remedies": "none"}
@@ -24,6 +32,7 @@ def with_blanks(rng, n, blank, noise):
     return pd.DataFrame({"y": y, "x": x, "z": np.where(rng.random(n) < blank, np.nan, z)})
 
 
+@pytest.mark.slow
 def test_filled_cells_are_counted_and_never_buy_false_precision():
     table = noisy_line(300).assign(z=lambda t: t.z + t.x)
     gappy = table.assign(z=table.z.where(table.index % 3 > 0), y=table.y.where(table.index > 4))
@@ -61,9 +70,8 @@ def test_the_declared_coefficients_allow_for_the_filling_being_learned():
 def test_the_effects_allow_for_how_much_the_fillings_differ():
     rng, held = np.random.default_rng(0), []
     for _ in range(60):
-        table = with_blanks(rng, 300, 0.6, 1)
-        model = run(table, validation={"folds": 2}, **KEYS).result.recommended
-        held += [holds(effect(model, "x"), 1), holds(effect(model, "z"), 2)]
+        found = reported_effects(with_blanks(rng, 300, 0.6, 1), **KEYS)
+        held += [holds(found["x"], 1), holds(found["z"], 2)]
     assert np.mean(held) >= 0.89  # three standard errors short of 95%
 
 

@@ -59,6 +59,7 @@ def test_the_pin_gives_the_same_effects_and_predictions(shape):
         designs.panel, designs.law_phased_in, designs.carry_over, designs.slow_to_adjust,
     ],
 )  # fmt: skip
+@pytest.mark.slow
 def test_the_pin_gives_a_study_s_effect_again(design):
     draw = design(np.random.default_rng(0))
     predictors = [name for name in ("x", "z", "size") if name in draw.table]

@@ -6,7 +6,15 @@ import pytest
 from pytest import approx
 
 from pipeline.report.phrases import shows_link
-from tests.analysis.helpers import effect, effect_codes, holds, noisy_line, other_figure, run
+from tests.analysis.helpers import (
+    effect,
+    effect_codes,
+    holds,
+    noisy_line,
+    other_figure,
+    reported_effects,
+    run,
+)
 from tests.benchmarks import designs
 
 
@@ -23,8 +31,7 @@ def test_the_effect_holds_the_truth_where_the_best_fit_or_a_line_would_not(desig
     for seed in range(8):
         draw = design(np.random.default_rng(seed))
         predictors = list(draw.table.drop(columns="y"))
-        result = run(draw.table, predictors=predictors, validation={"folds": 2}).result
-        held += holds(effect(result.recommended, "x"), draw.truth)
+        held += holds(reported_effects(draw.table, predictors=predictors)["x"], draw.truth)
     assert held >= 6  # an honest interval falls short of this once in 170 tries
 
 

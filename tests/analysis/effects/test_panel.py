@@ -42,6 +42,7 @@ def test_a_panel_is_compared_within_its_entities_unasked(keys):
     assert pooled.per_step.estimate == approx(np.polyfit(table.x, table.y, 1)[0] * found.step)
 
 
+@pytest.mark.slow
 def test_without_time_groups_are_absorbed_only_where_within_and_between_differ():
     differ = run(opposite_slopes().drop(columns="year"), cluster="firm").result
     assert "group_effects" in differ.diagnosis.causes
@@ -53,6 +54,7 @@ def test_without_time_groups_are_absorbed_only_where_within_and_between_differ()
     assert np.mean([bool(to_absorb(fit)) for fit in alike]) <= 0.3
 
 
+@pytest.mark.slow
 def test_what_absorbing_would_erase_is_compared_between_entities():
     model = run(opposite_slopes(), predictors=["x", "listed"], **PANEL).result.recommended
     assert [each.basis for each in model.effects] == ["within", "between"]
@@ -60,6 +62,7 @@ def test_what_absorbing_would_erase_is_compared_between_entities():
 
 
 @pytest.mark.parametrize(("drift", "verdict"), [(0, "sound"), (0.4, "caution")])
+@pytest.mark.slow
 def test_a_step_is_sound_only_if_the_paths_were_parallel_before_it(drift, verdict):
     treated = FIRM < FIRMS / 2
     on = 1 * (treated & (YEAR >= 6))
@@ -69,6 +72,7 @@ def test_a_step_is_sound_only_if_the_paths_were_parallel_before_it(drift, verdic
     assert holds(effect(result.recommended, "x"), 2) == (not drift)
 
 
+@pytest.mark.slow
 def test_a_step_taken_at_different_dates_gets_a_caution():
     on = 1 * (np.array([3, 5, 7, YEARS])[FIRM % 4] <= YEAR)
     result = run(firms(on, 2 * on), **PANEL).result

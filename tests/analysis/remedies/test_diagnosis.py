@@ -48,6 +48,7 @@ def test_every_assumption_is_checked_for_some_family():
 
 
 @pytest.mark.parametrize("shape", ["clean_in_time", "noisy_category", "curve_and_memory", "twins"])
+@pytest.mark.slow
 def test_every_check_keeps_its_contract(shape):
     analysis, _ = diagnosed(shape, formats=["html"])
     result = analysis.result
@@ -122,6 +123,7 @@ NEEDS = {
 
 
 @pytest.mark.parametrize("remedy", get_args(RemedyName))
+@pytest.mark.slow
 def test_every_remedy_is_chosen_where_it_is_needed_and_allowed(remedy):
     table, keys = NEEDS[remedy]()
     result = run(table, remedies=[remedy], **keys).result
@@ -140,6 +142,7 @@ def test_without_remedies_the_cause_is_still_named_and_the_claim_withheld():
     assert effect(result.recommended, "a").claim == "withheld"
 
 
+@pytest.mark.slow
 def test_a_harmless_departure_in_a_large_sample_raises_no_alarm():
     result = diagnosed("harmless_departures", 40_000)[0].result
     assert result.declared.assumptions["linearity"].tests["curvature[a]"].p < 0.001
@@ -148,6 +151,7 @@ def test_a_harmless_departure_in_a_large_sample_raises_no_alarm():
     assert "sample" in result.diagnosis.notes[0]
 
 
+@pytest.mark.slow
 def test_a_stray_row_is_found_even_if_the_search_samples_past_it():
     table = noisy_line(30_000)
     table.loc[12_344, "y"] = 1e4
@@ -156,6 +160,7 @@ def test_a_stray_row_is_found_even_if_the_search_samples_past_it():
     assert result.diagnosis.causes == ("outliers",)
 
 
+@pytest.mark.slow
 def test_a_scale_must_suit_rows_that_the_search_did_not_sample():
     table = noisy_line(20_000).assign(y=lambda t: np.exp(t.y / 4))
     table.loc[777, "y"] = -0.01
@@ -198,6 +203,7 @@ def test_a_spell_that_passes_is_dated_at_both_ends():
     assert holds(recovery, 8)
 
 
+@pytest.mark.slow
 def test_the_season_is_not_used_if_a_row_to_predict_has_no_date():
     keys = {"dataset": "flu.csv", "response": "flu_cases", "predictors": ["temperature"]}
     found = run(**keys, predict=[{"temperature": 30}])
@@ -206,6 +212,7 @@ def test_the_season_is_not_used_if_a_row_to_predict_has_no_date():
 
 
 @pytest.mark.parametrize(("bend", "causes"), [(0, ()), (1.5, ("linearity",))])
+@pytest.mark.slow
 def test_clusters_that_share_their_errors_are_not_taken_for_a_curve(bend, causes):
     for seed in range(5):
         rng, firm = np.random.default_rng(seed), np.repeat(np.arange(25), 16)
@@ -215,6 +222,7 @@ def test_clusters_that_share_their_errors_are_not_taken_for_a_curve(bend, causes
         assert run(table, cluster="firm").result.diagnosis.causes == causes
 
 
+@pytest.mark.slow
 def test_a_short_panel_with_a_level_for_each_series_has_no_memory():
     table = noisy_line(800).assign(firm=lambda t: "f" + (t.index // 4).astype(str))
     table = table.assign(year=2000 + table.index % 4)

@@ -41,6 +41,7 @@ def test_the_trend_of_a_walk_is_its_mean_step_and_can_be_pinned():
     assert pinned.verdict.effects == result.verdict.effects
 
 
+@pytest.mark.slow
 def test_only_a_predictor_that_drifts_can_share_a_trend():
     steady = monthly(noisy_line().assign(y=lambda t: t.y + t.index / 10))
     drifting = steady.assign(x=lambda t: t.x - t.index / 100)
