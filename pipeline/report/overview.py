@@ -122,6 +122,9 @@ def headline(groups: Sequence[Group], differences: Sequence[GroupDifference]) ->
         else "overview.alike"
     )
     sizes = say("overview.sizes", ends=ends, step=steps[0] if len(set(steps)) == 1 else None)
+    signs = {effect.estimate > 0 for _, effect, _ in extremes}
+    if len(set(steps)) > 1 and len(signs) == 1:  # the larger figure may be for a far larger step
+        sizes = say("overview.strengths", ends=ends[::-1] if True in signs else ends)
     return say(code, link=link, groups=which, sizes=sizes)
 
 

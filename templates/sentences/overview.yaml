@@ -32,7 +32,8 @@ overview.no_report: No report
 overview.causes: "{{ faults | join('; ') | capital }}"
 overview.as_for: As for {{ group }}.
 overview.gone: "No longer in the data: {{ groups | listed(10) }}."
-overview.sizes: "{% if step %}{{ 'for each ' ~ step[1:] ~ ' more' if step.startswith('+') else step }}, it runs from {{ ends[0] }} to {{ ends[1] }}{% else %}the lowest is {{ ends[0] }}, and the highest {{ ends[1] }}{% endif %}"
+overview.sizes: "{% if step %}{{ 'for each ' ~ step[1:] ~ ' more' if step.startswith('+') else step }}, {% endif %}it runs from {{ ends[0] }} to {{ ends[1] }}"
+overview.strengths: the steepest is {{ ends[0] }}, and the flattest {{ ends[1] }}
 overview.at: "{{ size }}{% if step is defined and step %} per {{ step.lstrip('+') }}{% endif %} for {{ group }}"
 overview.expect: Expect {{ outcome }}{% if when %} in {{ when }}{% endif %} to run from {{ ends[0] }} to {{ ends[1] }}.
 overview.predicted: The first prediction of {{ outcome }}, group by group

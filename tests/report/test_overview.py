@@ -54,8 +54,14 @@ def test_each_group_keeps_its_own_step_and_only_the_chart_puts_them_on_one():
     assert {"overview.alike", "overview.chart.rescaled"} <= set(said)
     assert said["overview.chart"]["step"] == "+10"
     assert re.search(r"A 60 \+10 \+(20\.0|19\.9).* Wide 60 \+100 \+(200\.0|199\.9)", text)
-    # Figures for different steps are no range.
-    assert re.search(r"the lowest is .*? per 10 for A, and the highest .*? per 100 for Wide", text)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_figures_for_different_steps_are_not_given_as_a_range(sign):
+    text = text_of({"A": sloping(5 * sign), "Wide": sloping(2 * sign, scale=10)})
+    assert re.search(
+        r"the steepest is .*? per 10 for A, and the flattest .*? per 100 for Wide", text
+    )
 
 
 def test_a_failed_group_is_named_in_the_answer_with_its_reason_below():
