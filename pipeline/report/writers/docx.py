@@ -33,8 +33,10 @@ ONE_TO_A_PAGE = """
 
 def write(draft: Draft) -> dict[str, bytes]:
     word = WordFile(draft)
-    for part in flow(draft):
-        word.add(part)
+    parts = list(flow(draft))
+    for before, part, after in zip([None, *parts], parts, [*parts[1:], None], strict=False):
+        # A heading and its opening words never end a page.
+        word.add(part, opens=isinstance(before, Title) and not isinstance(after, Title))
     word.document.save(written := io.BytesIO())
     return {f"{draft.stem}.docx": written.getvalue()}
 
@@ -61,14 +63,16 @@ class WordFile:
         if logo := draft.templates.logo:
             self.image(self.paragraph(), logo.name, LOGO_BOX, draft.templates.say("page.logo"))
 
-    def add(self, part: Flat) -> None:
+    def add(self, part: Flat, opens: bool) -> None:
         match part:
             case Title():
                 style = f"Heading {part.level}" if part.level else "Title"
                 heading = self.paragraph(style, part.text, *part.badges)
                 heading.paragraph_format.page_break_before = part.new_page or None
             case doc.Text():
-                self.paragraph(TEXT_STYLES.get(part.style, "Normal"), part.text, label=part.label)
+                style = TEXT_STYLES.get(part.style, "Normal")
+                line = self.paragraph(style, part.text, label=part.label)
+                line.paragraph_format.keep_with_next = opens or None
             case doc.Bullets():
                 for item in part.items:
                     self.paragraph("List Bullet", item)

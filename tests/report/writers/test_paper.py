@@ -67,14 +67,17 @@ def run_together(text):
     return "".join(text.split())
 
 
-def through_libreoffice(content, folder):
+def through_libreoffice(documents, folder):
+    """Each as a PDF. It is slow to start, so it takes them all at once."""
     if not shutil.which("soffice"):
         pytest.skip("needs soffice on the PATH")
-    (folder / "page.docx").write_bytes(content)
+    paths = [folder / f"{at}.docx" for at in range(len(documents))]
+    for path, content in zip(paths, documents, strict=True):
+        path.write_bytes(content)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "pdf", "page.docx"]
+    command = ["soffice", profile, "--headless", "--convert-to", "pdf", *paths]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    return (folder / "page.pdf").read_bytes()
+    return [path.with_suffix(".pdf").read_bytes() for path in paths]
 
 
 def test_each_format_has_a_writer():
@@ -88,12 +91,10 @@ def test_paper_says_all_that_the_html_says(name):
     html = re.sub(rb"(?s)<nav.*?</nav>|<footer.*", b"", files["page.html"])
     unfolds = {wording().say(code) for code in ("section.answer", "checks.tests", "trust.more")}
     pieces = [run_together(piece) for piece in Reader(html).pieces if piece not in unfolds]
-    footer = r"[^.]*?·made5March2024,06:30UTCPage\d+of\d+"
-    pdf, in_word = map(run_together, texts(files))
-    assert [piece for piece in pieces if piece not in in_word] == []
-    broken = [piece for piece in pieces if piece not in pdf]  # by the foot of a page
-    assert len(broken) <= len(re.findall(footer, pdf)) / 4
-    assert all(piece[:20] in pdf and piece[-20:] in pdf for piece in broken)
+    footer = re.escape(pieces[0]) + r"·made5March2024,06:30UTCPage\d+of\d+"
+    for text in texts(files):
+        whole = re.sub(footer, "", run_together(text))
+        assert [piece for piece in pieces if piece not in whole] == []
 
 
 @pytest.mark.parametrize("name", ["flu", "overview"])
@@ -113,18 +114,19 @@ def test_every_figure_and_table_is_there(name):
 
 def test_pages_are_a4_and_numbered(tmp_path):
     files = files_of("flu")
-    for pdf in (files["page.pdf"], through_libreoffice(files["page.docx"], tmp_path)):
+    for pdf in (files["page.pdf"], *through_libreoffice([files["page.docx"]], tmp_path)):
         pages = pdf_pages(pdf)
         for number, page in enumerate(pages, 1):
             assert f"Page {number} of {len(pages)}" in page
         assert b"(A4)" in subprocess.run(["pdfinfo", "-"], input=pdf, capture_output=True).stdout
 
 
-@pytest.mark.parametrize("name", ["flu", "houses", "chevron", "forty", "levels", "ten"])
-def test_the_summary_takes_two_pages_at_most_however_much_has_changed(name, tmp_path):
-    files = report(name).render(eventful(report(name).result), formats=("pdf", "docx"))
-    assert 1 <= summary_pages(files["page.pdf"]) <= 2
-    assert 1 <= summary_pages(through_libreoffice(files["page.docx"], tmp_path)) <= 2
+def test_the_summary_takes_two_pages_at_most_however_much_has_changed(tmp_path):
+    names = ("flu", "houses", "chevron", "forty", "levels", "ten")
+    made = [report(n).render(eventful(report(n).result), formats=("pdf", "docx")) for n in names]
+    from_word = through_libreoffice([files["page.docx"] for files in made], tmp_path)
+    for name, files, converted in zip(names, made, from_word, strict=True):
+        assert {summary_pages(files["page.pdf"]), summary_pages(converted)} <= {1, 2}, name
 
 
 @pytest.mark.parametrize(
