@@ -87,8 +87,9 @@ def _focus(config: Config, spec: ModelSpec, table: Table) -> tuple[Term, ...]:
 def _fit(spec: ModelSpec, sample: Sample) -> Fit:
     """Fit a model that the config names, or say why there is nothing to fit."""
     if len(sample) > 1 and np.ptp(sample.value(spec.response)) == 0:
+        same = f"is the same share of `{spec.trials.text}`" if spec.trials else "has the same value"
         raise DataError(
-            f"`{spec.response.text}` is constant: it has the same value in every row used, so "
+            f"`{spec.response.text}` is constant: it {same} in every row used, so "
             "there is nothing to explain; check `response` and `where`"
         )
     fit = fit_model(spec, sample)

@@ -131,7 +131,10 @@ def _model_needs(model: ModelKeys, header: Header, key: Key) -> Iterator[Need]:
         terms += [(text, Role.VALUE, (*key, field, index)) for index, text in enumerate(texts)]
     for text, role, place in terms:
         with at_key(place):
-            yield from _term_needs(parse_term(text, header), role, place)
+            term = parse_term(text, header)
+            # The response's own past is whatever the response is: it may be two words.
+            if not (term.function == "lag" and term.parts[0].name == model.response):
+                yield from _term_needs(term, role, place)
     for field in ("weights", "exposure", "trials"):
         if name := getattr(model, field):
             yield Need(name, Role.NUMBER, (*key, field))

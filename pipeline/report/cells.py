@@ -60,15 +60,18 @@ def distance(size: float, variable: Variable) -> str:
 def likely_range(value: Interval, response: Variable) -> tuple[str, Words | None]:
     """A value and its range, all to the same place: "$183,000" and "$120,000 to $278,000"."""
     if value.low is None or value.high is None or math.isclose(value.low, value.high):
-        return measured(value.estimate, response, 3 if value.low is None else 7), None
+        is_exact = value.low is not None and math.isclose(value.low, value.estimate)
+        return measured(value.estimate, response, 7 if is_exact else 3), None
     factor, unit = scale_of(response)
     middle, low, high = (factor * each for each in (value.estimate, value.low, value.high))
     # Three digits of the largest, but two of the value itself, and enough to tell the ends apart.
     usual = power_of(max(-low, high)) - (1 if factor > 1 else 2)
     own = power_of(middle) - 1 if low > 0 else usual
     places = -min(max(min(usual, own), power_of(high - low) - 2), power_of((high - low) / 4))
+    of_ends = min(places, 0) if response.kind == "count" and low % 1 == high % 1 == 0 else places
     said = [
-        f"{e:.0f}" if response.is_year else to_places(e, places, unit) for e in (middle, low, high)
+        f"{each:.0f}" if response.is_year else to_places(each, own, unit)
+        for each, own in ((middle, places), (low, of_ends), (high, of_ends))
     ]
     return said[0], from_to(said[1], said[2], unit)
 

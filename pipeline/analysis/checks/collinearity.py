@@ -15,6 +15,8 @@ MOST_SHOWN = 10
 
 
 def run(fit: Fit) -> Evidence:
+    if fit.foregone:  # only the rows along the dividing line have weight, and they lie in step
+        return Evidence("skipped", say("skipped.exact"))
     found, sample = overlap(fit), fit.sample
     if len(fit.spec.terms) < 2 and not found.redundant:
         return Evidence("skipped", say("skipped.one_predictor"))

@@ -11,6 +11,7 @@ from pipeline.results.messages import say
 
 CAUTION, FAIL = 1.2, 1.4  # the variance over the family's own, or the reverse
 PER_ZERO = 12  # an excess of zeros in 1 row of 30 weighs like a variance ratio of 1.4
+LEAST_VARIANCE = 0.1
 MOST_BARS = 16
 
 
@@ -19,8 +20,13 @@ def run(fit: Fit) -> Evidence:
         return Evidence("skipped", say("skipped.no_dispersion"))
     mean, ratio = fit.scale.back(fit.expected), fit.sigma**2
     variance = fit.trials * fit.family.law(fit.alpha).variance(mean)
+    free = fit.df
+    if fit.separated:  # rows whose outcome is foregone would pass for too little spread
+        varies = variance > LEAST_VARIANCE
+        free = max(int(varies.sum()) - fit.rank, 1)
+        ratio = np.sum(fit.errors[varies] ** 2) / free if varies.any() else 1.0
     # Small counts have a long tail, which makes Pearson's sum vary more than a χ² does.
-    df = 2 * fit.df / (2 + 6 * fit.alpha + np.mean(1 / np.maximum(variance, 0.5)))
+    df = 2 * free / (2 + 6 * fit.alpha + np.mean(1 / np.maximum(variance, 0.5)))
     p = 2 * min(special.chdtrc(df, ratio * df), special.chdtr(df, ratio * df))
     tests = {"pearson": measured(say("test.pearson"), ratio, p)}
     signs = [Sign(p, max(ratio, 1 / ratio), say("found.dispersion", ratio=ratio))]

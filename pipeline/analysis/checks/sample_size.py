@@ -32,7 +32,8 @@ def run(fit: Fit) -> Evidence:
         tests["events_per_coefficient"] = measured(
             say("test.events_per_coefficient"), rarer / slopes
         )
-        size, facts = say("found.events", slopes=slopes, count=rarer), min(facts, rarer)
+        size = say("found.events", slopes=slopes, count=rarer)
+        facts = rarer if fit.spec.trials else min(facts, rarer)  # a row may sum up thousands
         per_slope = rarer / slopes
     if facts < FAIL_DF:
         return fact("fail", size, tests, say("remark.too_few"))

@@ -47,6 +47,7 @@ def check_response(spec: ModelSpec, pool: Sample) -> None:
 
     refuse(y < 0, f"it cannot be negative under {family}; correct it, or use `family: normal`")
     if spec.trials:
+        refuse_rows(pool.value(spec.trials) % 1 > 0, spec.trials, pool, "`trials` must be whole")
         refuse(y > pool.value(spec.trials), f"it cannot be more than `{spec.trials.text}`")
     elif spec.family == "binomial":
         refuse(y > 1, f"{family} needs 0 or 1; for a count of successes, name the `trials`")

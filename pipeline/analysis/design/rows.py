@@ -42,13 +42,16 @@ def gather(table: Table, config: Config, specs: Sequence[ModelSpec]) -> Sample:
         read_response(response, pool)
     for spec in specs:
         for variable in (*variables_of(spec.response), *spec.inputs, *spec.helpers):
-            _add(variable, pool, frame)
+            if not (spec.trials and variable.function in IN_TIME):
+                _add(variable, pool, frame)
         _check_kinds(spec, pool)
         check_response(spec, pool)
-    if trials := specs[0].trials:  # from here on, the response is a share
+    if trials := specs[0].trials:  # from here on, the response is a share, as are its lags
         pool.values[specs[0].response] = pool.values[specs[0].response] / np.fmax(
             pool.values[trials], 1
         )
+        for variable in (each for spec in specs for each in spec.inputs):
+            _add(variable, pool, frame)
     if pool.timeline:
         _add(bare_term("trend", table), pool, frame)
         if pool.timeline.calendar.season_length > 1:

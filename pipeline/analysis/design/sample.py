@@ -112,7 +112,10 @@ class Sample:
     def is_count(self, term: Term) -> bool:
         def judge() -> bool:
             values = self.value(term)
-            return bool(values.min() >= 0 and (values == np.rint(values)).all())
+            # Past 2**53 every float is whole, whatever it measures.
+            return bool(
+                0 <= values.min() <= values.max() < 2**53 and (values == np.rint(values)).all()
+            )
 
         return self.remember(("is_count", term), judge)
 

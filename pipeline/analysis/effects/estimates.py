@@ -92,7 +92,7 @@ class _Predictor:
         found = {
             at: each
             for at, each in found.items()
-            if self.margins.inference.variance(each.change.gradient) != 0 or self.fit.exact
+            if self.margins.inference.variance(each.change.gradient) != 0 or self.fit.certain
         }
         made = [
             self._of_two(reference, at, each, len(others) < MOST_PARTS)
@@ -191,7 +191,7 @@ class _Predictor:
     ) -> Effect:
         fit, estimate = self.fit, self.margins.estimate
         main, across_it = estimate(per_unit), estimate(across)
-        if fit.exact:
+        if fit.certain:
             idle = abs(across.value) < max(ROUNDING * fit.actual.std(), 4 * across_it.se)
             main, across_it = (
                 replace(each, value=0.0 if idle else each.value, se=0.0)
@@ -206,10 +206,16 @@ class _Predictor:
         leads = (
             logs if logs and fit.is_linear and not fit.scale.is_plain and not fit.exact else main
         )
+        if fit.foregone:  # it jumps at a threshold, where the slope rests on a handful of rows
+            leads = across_it
         main = main if leads.sign == main.sign else _as_sure_as(main, leads)
         if logs:
             logs = logs if leads.sign == logs.sign else _as_sure_as(logs, leads)
             ratio = _mapped(logs.interval, 0, 1)
+        # No chance can change by more than all of it. A slope can, being per unit.
+        most = 1 if fit.spec.family == "binomial" else np.inf
+        of_step = np.inf if is_slope else most
+        ends = _within(main.interval, of_step / step)
         return Effect(
             predictor=self.variable.text,
             variable=self.variable.text,
@@ -217,12 +223,12 @@ class _Predictor:
             unit=naming.unit(self.variable, self.sample),
             estimate=main.value,
             se=finite(main.se),
-            low=main.interval.low,
-            high=main.interval.high,
+            low=ends.low,
+            high=ends.high,
             p=leads.p,
             claim=CLAIMS[main.sign],
-            per_step=main.times(step).interval,
-            over_range=across_it.interval,
+            per_step=_within(main.times(step).interval, of_step),
+            over_range=_within(across_it.interval, most),
             step=step,
             percent=_mapped(logs.interval, -100, 100) if logs and self.relative else None,
             ratio=None if fit.is_linear else ratio,
@@ -347,6 +353,12 @@ class _Predictor:
             parts=dict(zip(options[at], (each.interval for each in own), strict=True)),
             parts_percent=dict(zip(options[at], percents, strict=False)),
         )
+
+
+def _within(found: Interval, most: float) -> Interval:
+    if found.low is None or found.high is None:
+        return found
+    return Interval(found.estimate, max(found.low, -most), min(found.high, most))
 
 
 def _as_sure_as(figure: Estimate, leading: Estimate) -> Estimate:

@@ -162,7 +162,8 @@ class _Making:
 
     @property
     def loses(self) -> bool:
-        if not (rows := self.held_out) or not self.chosen.moves or self.judge.kind == "chance":
+        yes_or_no = self.judge.kind == "chance" and not self.spec.trials
+        if not (rows := self.held_out) or not self.chosen.moves or yes_or_no:
             return False
         ours, plain = (
             np.abs(said[0] - rows.actual).mean() for said in (rows.rungs[0], rows.declared)

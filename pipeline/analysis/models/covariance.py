@@ -95,7 +95,7 @@ class Inference:
     ) -> tuple[float | None, float | None]:
         """Wald's F and p for some figures all being zero."""
         most = self.df if self.kind == "cluster" else np.inf
-        if self.fit.exact or not self.df or not 0 < len(values) <= most:
+        if self.fit.certain or not self.df or not 0 < len(values) <= most:
             return None, None
         basis, triangle = np.linalg.qr((gradients @ self.fit.solution.root).T)
         tested = np.linalg.lstsq(
@@ -126,7 +126,9 @@ def infer(fit: Fit) -> Inference:
     df: float = fit.df
     if clusters is not None:
         kind, df = "cluster", min(df, int(clusters.max()))
-    if df < 1:
+    if fit.is_discrete and (fit.exact or df < 1):  # only the family's own law is left to go by
+        kind = "classical"
+    elif df < 1:
         return Inference(fit, kind, np.full((fit.rank,) * 2, np.nan), 0)
     if kind == "classical":
         middle = np.eye(fit.rank) * (1 if fit.is_discrete else fit.sigma**2)

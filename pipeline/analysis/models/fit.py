@@ -43,6 +43,7 @@ class Fit:
     working: np.ndarray | None = None
     alpha: float = 0  # of a negative binomial
     separated: bool = False  # some estimate had no bound, so Firth's penalty holds them all
+    foregone: bool = False  # the predictors tell every yes from every no
 
     @property
     def family(self) -> Family:
@@ -52,7 +53,6 @@ class Fit:
     n = _of_solution("n", int)
     rank = _of_solution("rank", int)
     df = _of_solution("df", int)
-    exact = _of_solution("exact", bool)
     sigma = _of_solution("sigma", float)
     rss = _of_solution("rss", float)
     kept = _of_solution("kept", np.ndarray)
@@ -62,6 +62,16 @@ class Fit:
     leverage = _of_solution("leverage", np.ndarray)
     freedom = _of_solution("freedom", np.ndarray)
     cooks_distance = _of_solution("cooks_distance", np.ndarray)
+
+    @property
+    def exact(self) -> bool:
+        """Whether it leaves no errors to test, or to explain."""
+        return self.solution.exact or self.foregone
+
+    @property
+    def certain(self) -> bool:
+        """Whether that leaves no doubt of its estimates. Counts can always fall otherwise."""
+        return self.solution.exact and not self.is_discrete
 
     def score_tests(self, blocks: list[np.ndarray]) -> list[Addition]:
         """What each set of whitened columns would add, without fitting again."""

@@ -114,6 +114,7 @@ def count_quantiles(
     """Quantiles of the gamma law or, for `whole` numbers, of the negative binomial."""
     variance = np.maximum(variance, mean * (1 + 1e-7)) if whole else variance
     found = special.gammaincinv(mean**2 / variance, shares) * variance / mean
+    found[:, mean == 0] = 0  # as with no exposure
     # scipy searches for a count's quantile, which takes for ever where counts are huge.
     small = whole & (mean < LARGE_COUNT) & (mean > 1e-9)
     mean, variance = mean[small], variance[small]

@@ -21,7 +21,7 @@ def coefficients(inference: Inference) -> tuple[Coefficient, ...]:
     found = []
     for at in np.flatnonzero(fit.kept).tolist():
         estimate = inference.coefficient(at)
-        p = None if fit.exact else estimate.p
+        p = None if fit.certain else estimate.p
         found.append(
             Coefficient(
                 term=design.names[at],
@@ -76,9 +76,7 @@ def goodness(fit: Fit) -> FitSummary:
     )
     mse = solution.sigma**2
     deviance = (
-        np.nan
-        if solution.exact or not (fit.is_linear or fit.is_discrete)
-        else -2 * fit.log_likelihood
+        np.nan if fit.certain or not (fit.is_linear or fit.is_discrete) else -2 * fit.log_likelihood
     )
     return FitSummary(
         n=solution.n,
@@ -93,7 +91,7 @@ def goodness(fit: Fit) -> FitSummary:
         rmse=finite(solution.sigma),
         aic=finite(deviance + 2 * fit.parameters),
         bic=finite(deviance + np.log(solution.n) * fit.parameters),
-        exact=solution.exact and solution.df > 0,
+        exact=fit.certain and solution.df > 0,
         absorbed=solution.absorbed,
     )
 

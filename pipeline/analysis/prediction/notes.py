@@ -94,7 +94,7 @@ def on_outputs(fit: Fit, asked: Sample, found: Predicted) -> Iterator[Note]:
             yield end & ~value, say("flag.impossible_end", side=side, bound=bound)
     yield np.isnan(found.value), say("flag.no_value")
     if fit.spec.weights:
-        weightless = ~(asked.value(fit.spec.weights) > 0) & ~np.isnan(found.value)
+        weightless = np.isnan(found.low) & ~np.isnan(found.value)
         yield (
             weightless,
             say("flag.weightless", name=naming.label(fit.spec.weights, asked)),

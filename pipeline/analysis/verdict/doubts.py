@@ -88,7 +88,7 @@ def _too_little(found: Findings) -> Iterator[Doubt]:
     fit, sample = found.fit, found.fit.tested
     if found.failed("sample_size"):
         return
-    if fit.exact:
+    if fit.certain:
         yield doubt(say("doubt.exact"))
     elif fit.df < FEW_DF:
         yield doubt(say("doubt.few_rows", count=fit.n), "sample_size")
