@@ -131,7 +131,7 @@ skipped.exact: The fit is exact, so there are no errors to test.
 skipped.too_few: There are too few rows to test this.
 skipped.few_periods: Too few periods follow one another to test this.
 skipped.no_time: The rows are not in order of time, as the config sets no “time”.
-skipped.times_repeat: Several rows share each time; the config needs a “cluster” to tell the series apart.
+skipped.times_repeat: Several rows share each time; the config needs an “entity” or a “cluster” to tell the series apart.
 skipped.one_predictor: There is only one predictor, so nothing can overlap.
 skipped.no_groups: The config names no groups, with “cluster” or “entity”.
 skipped.levels_held: The groups have levels of their own already, or no predictor varies both within and between them.

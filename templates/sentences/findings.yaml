@@ -1,6 +1,7 @@
 # Notes on the rows, the effects, the predictions and their test on unseen rows.
 left_out.blank: with no {{ "way to work out" if earlier else "value for" }} {{ name | uncapital }}
 left_out.zero: where {{ name | uncapital }} is zero
+note.past_horizon: The forecast stops short of {{ count | counted('row') }} that the config gives under “predict”.
 left_out.future: in the periods that are forecast
 unusual.far: far from the model's value
 unusual.pulls: pulls hard on the fit

@@ -1,6 +1,6 @@
 # The reasons behind the two verdicts.
 clear.no_fault: No check found a fault large enough to matter.
-clear.treated: The checks found {{ faults | listed if faults | length < 4 else faults | length ~ " faults" }}, and the figures allow for that.
+clear.treated: The checks found {{ faults | listed if faults | length < 4 else faults | length ~ " faults" }}, but the figures hold despite that.
 
 doubt.too_few_rows: There are too few rows to draw a conclusion.
 doubt.few_rows: With only {{ count | counted("row") }}, the checks could miss a fault, and the range assumes that there is none.

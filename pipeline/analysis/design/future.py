@@ -58,7 +58,7 @@ def with_future(table: Table, config: Config) -> Table:
 
     wanted, blank = places(future), frame[~answered]
     is_wanted = places(blank).isin(wanted) if len(blank) else np.zeros(0, bool)
-    given, extra = [blank[is_wanted]], None
+    given, extra, notes = [blank[is_wanted]], None, table.notes
     if table.asked is not None:
         if not {*keys, time} <= set(table.asked) or table.asked[[*keys, time]].isna().any(
             axis=None
@@ -72,6 +72,9 @@ def with_future(table: Table, config: Config) -> Table:
             raise ConfigError(
                 "with `forecast`, `predict` may give each period only once", ("predict",)
             )
+        last = calendar.periods(future[time]).max()
+        if beyond := int((calendar.periods(table.asked[time]) > last).sum()):
+            notes += (say("note.past_horizon", count=beyond),)
         if table.asked_extra is not None:
             extra = (
                 table.asked_extra.set_axis(places(table.asked))
@@ -88,11 +91,12 @@ def with_future(table: Table, config: Config) -> Table:
                 else rows[name]
             )
     taken = blank.index[is_wanted]
-    notes = (Omission(say("left_out.future"), taken),) if len(taken) else ()
+    omitted = (Omission(say("left_out.future"), taken),) if len(taken) else ()
     return replace(
         table,
         frame=frame.drop(taken),
         asked=future,
         asked_extra=extra,
-        left_out=(*table.left_out, *notes),
+        left_out=(*table.left_out, *omitted),
+        notes=notes,
     )

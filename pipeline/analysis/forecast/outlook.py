@@ -106,7 +106,8 @@ class _Making:
         outcome = self.history.value(self.spec.outcome)
         small = self.history.is_count(self.spec.outcome) and np.median(outcome) < SMALL_COUNT
         growth, confidence = self.forecaster.growth(horizon), self.history.config.confidence
-        self.ranges = Ranges(power_of(self.spec, self.history), growth, confidence, bool(small))
+        power, given_until = power_of(self.spec, self.history), tuple(sorted(self.unknown.values()))
+        self.ranges = Ranges(power, growth, confidence, bool(small), given_until)
         self.rolled = roll(self.spec, declared, ahead)
         if self.rolled and len(np.unique(self.rolled.positions)) < FEWEST_HELD_OUT:
             self.rolled = None

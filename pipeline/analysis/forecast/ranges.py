@@ -28,6 +28,7 @@ class Ranges:
     growth: np.ndarray  # the models' variance at each horizon, over that at the first
     confidence: float
     small_counts: bool
+    given_until: tuple[int, ...]  # the horizons past which some predictor is no longer given
 
     def around(self, values: np.ndarray, steps: np.ndarray, past: Misses) -> np.ndarray:
         """Value, low and high."""
@@ -58,10 +59,23 @@ class Ranges:
         weights = 0.5 ** ((past.periods.max() - past.periods) / max(longest, SHORTEST_MEMORY))
         weights /= weights.sum()
         ratios, middle = squares / self.growth[past.steps - 1], weights @ np.log(past.steps)
+        stages = self._stages(ratios, weights, past.steps, max(longest, steps.max()))
+        ratios = ratios / stages[past.steps - 1]
         logs, sizes = np.log(past.steps) - middle, np.sqrt(ratios) + 1e-300
         tilt = 2 * weights @ (logs * sizes) / (weights @ sizes) / max(weights @ logs**2, 1e-9)
         tilt = np.clip(tilt, -0.7, 0.7) * periods / (periods + PRIOR_PERIODS * longest**0.5)
         size = weights @ (ratios * np.exp(-tilt * logs))
-        return (
-            size * self.growth[steps - 1] * np.exp(tilt * (np.log(steps.clip(1, longest)) - middle))
-        )
+        tilted = np.exp(tilt * (np.log(steps.clip(1, longest)) - middle))
+        return size * self.growth[steps - 1] * stages[steps - 1] * tilted
+
+    def _stages(
+        self, ratios: np.ndarray, weights: np.ndarray, steps: np.ndarray, horizon: int
+    ) -> np.ndarray:
+        """A factor for each horizon: misses jump where a predictor has to be forecast too."""
+        stage = np.searchsorted(self.given_until, np.arange(1, horizon + 1))
+        factors, usual = np.ones(horizon), weights @ ratios
+        for each in np.unique(stage[steps - 1]) if usual > 0 else ():
+            own = stage[steps - 1] == each
+            level = np.average(ratios[own], weights=weights[own]) / usual
+            factors[stage >= each] = max(level, 1e-6) ** (own.sum() / (own.sum() + PRIOR_PERIODS))
+        return factors

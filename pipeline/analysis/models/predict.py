@@ -159,15 +159,19 @@ def _bounded(found: Predicted, fit: Fit, rows: Sample) -> Predicted:
         low, high = (
             end.clip(np.fmin(bottom, line.low), np.fmax(top, line.high)) for end in (low, high)
         )
+        # A value that had to be curbed is no surer for that, so its range must not close up.
+        curbed = np.isfinite(value) & (value != found.value)
         # A new row is seldom beyond all known ones, so a range need not reach far past them.
         ordered = np.sort(some.value(spec.outcome))[[0, 5 % len(some), -6 % len(some), -1]]
         floor, ceiling = bottom - (ordered[1] - ordered[0]) / 2, top + (ordered[3] - ordered[2]) / 2
         low = np.maximum(low, np.minimum(floor, value - LEAST_REACH * (value - low)))
         high = np.minimum(high, np.maximum(ceiling, value + LEAST_REACH * (high - value)))
         # Where the line is all there is to go by, its range must be allowed for as well.
-        beyond = _is_outside(fit, rows)
+        beyond = _is_outside(fit, rows) | curbed
         low = np.where(beyond, np.fmin(low, line.low), low)
         high = np.where(beyond, np.fmax(high, line.high), high)
+        low = np.where(curbed, np.fmin(low, np.maximum(found.low, floor)), low)
+        high = np.where(curbed, np.fmax(high, np.minimum(found.high, ceiling)), high)
     value, low, high = (each.clip(least, most) for each in (value, low, high))
     if not fit.is_linear:
         return replace(found, value=value, low=low, high=high)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.analysis.checks import CHECKS, overlap, sample_size, separation
 from pipeline.analysis.design import naming
-from pipeline.analysis.design.spec import is_calendar, variables_of
+from pipeline.analysis.design.spec import CURVES, is_calendar, variables_of
 from pipeline.analysis.effects.answer import Answer
 from pipeline.analysis.effects.dynamics import chance_of_drifting_apart
 from pipeline.analysis.models.fit import Fit
@@ -170,6 +170,16 @@ def _narrow_ranges(found: Findings) -> Iterator[Doubt]:
             yield doubt(say("doubt.not_allowed_for", fault=say(f"check.{cause}.fault")), cause)
 
 
+def _unbent(found: Findings) -> Iterator[Doubt]:
+    """A line through a plain curve misleads, even where its slope is the curve's mean slope."""
+    if "linearity" in found.diagnosed.recommendation.causes:
+        for term in found.answer.free.terms:
+            variable = variables_of(term)[0]
+            if term.function in CURVES and found.fit.spec.terms_with.get(variable) == [variable]:
+                fault = say("check.linearity.fault")
+                yield doubt(say("doubt.remains", fault=fault), "linearity", variable)
+
+
 def _in_time(found: Findings) -> Iterator[Doubt]:
     fit, sample = found.fit, found.fit.sample
     for term in fit.spec.terms:
@@ -240,6 +250,7 @@ SOURCES: list[Callable[[Findings], Iterator[Doubt]]] = [
     _unlike_rows,
     _other_models,
     _narrow_ranges,
+    _unbent,
     _in_time,
     _other_predictors,
 ]

@@ -166,3 +166,10 @@ def test_the_focus_leads_and_is_all_that_the_verdict_judges():
     assert (every.leading[0], on_z.leading[0], on_z.focus) == ("x", "z", ("z",))
     assert effect(on_x.recommended, "x").per_step == effect(every.recommended, "x").per_step
     assert holds(effect(on_x.recommended, "x"), 0.4)
+
+
+def test_a_line_that_the_config_keeps_through_a_curve_is_not_sound():
+    table = noisy_line().assign(y=lambda t: t.x**2 + t.z / 3)
+    table = pd.concat([table, table.assign(x=-table.x, y=table.y + table.z[::-1].to_numpy() / 9)])
+    assert "doubt.remains" in effect_codes(run(table, remedies="none").result)
+    assert run(table).result.verdict.effects == "sound"

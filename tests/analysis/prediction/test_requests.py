@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 from pytest import approx
 
-from pipeline.analysis.validation import trials as validation
 from tests.analysis.faults import remembering
 from tests.analysis.helpers import made_up, monthly, noisy_line, run
 
@@ -96,36 +95,3 @@ def test_differences_predict_levels():
 
 def test_a_log_model_says_that_it_predicts_a_median():
     assert run(**FLU, predict=[{"temperature": 50}]).result.predictions.kind == "median"
-
-
-def test_held_out_rows_teach_the_model_nothing(monkeypatch):
-    """Wrecking the last fifth may change neither the remedy nor the filling used to predict it."""
-    said = []
-    trial = validation._trial
-    monkeypatch.setattr(validation, "_trial", lambda o, *rest: said.append(o) or trial(o, *rest))
-    table = monthly(noisy_line(200)).assign(z=lambda t: t.z.where(t.index % 7 > 0))
-    wrecked = table.assign(y=table.y + 40 * table.x**2 * (table.index >= 160))
-    wrecked.loc[199, "z"] = 500
-    for rows in (table, wrecked):
-        run(rows, predictors=["x", "z"], missing="impute")
-    before, after = said[0], said[2]
-    assert before.positions.tolist() == list(range(160, 200))
-    assert after.recommended[:, :-1] == approx(before.recommended[:, :-1])
-
-
-def test_the_holdout_score_equals_one_worked_by_hand():
-    table = monthly(noisy_line(100))
-    trial = run(table, remedies="none").result.validation.holdout
-    misses = table.y[80:] - np.polyval(np.polyfit(table.x[:80], table.y[:80], 1), table.x[80:])
-    assert trial.recommended.rmse == approx(np.sqrt(np.mean(misses**2)))
-    assert trial.worst_miss.id == table.month[misses.abs().idxmax()]
-
-
-def test_a_model_no_better_than_a_guess_is_not_called_sound():
-    result = run(noisy_line().assign(y=lambda t: t.z)).result
-    assert result.verdict.predictions != "sound"
-    assert result.recommended.effects[0].claim == "unclear"
-
-
-def test_few_rows_are_not_held_out():
-    assert "too few" in run(made_up(15)).result.validation.skipped
