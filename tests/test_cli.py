@@ -126,11 +126,9 @@ def test_init_prints_a_config_that_runs(project, monkeypatch):
 
 @pytest.mark.slow
 def test_schema_and_version(project):
-    assert json.loads(project.run("--schema").out)["required"] == [
-        "dataset",
-        "response",
-        "predictors",
-    ]
+    schema = json.loads(project.run("--schema").out)
+    assert schema["required"] == ["dataset", "response"]
+    assert schema["anyOf"] == [{"required": ["predictors"]}, {"required": ["forecast"]}]
     assert project.command("--version").out == f"{__version__}\n"
 
 

@@ -25,6 +25,7 @@ described <- function(fit, table, covariance = vcov(fit), with_effects = TRUE) {
   )
   if (with_effects) {
     slopes <- avg_slopes(fit, vcov = covariance, numderiv = "richardson")
+    slopes <- slopes[slopes$term %in% labels(terms(fit)), ]  # an offset is no predictor
     level <- sprintf("%s[%s]", slopes$term, sub(" - .*", "", slopes$contrast))
     names <- ifelse(slopes$term %in% names(Filter(is.factor, table)), level, slopes$term)
     found$effects <- figures(names, slopes$estimate, slopes$std.error)

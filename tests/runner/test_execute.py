@@ -53,8 +53,8 @@ def test_a_task_that_always_kills_its_worker_fails_alone(project, monkeypatch):
 
     analyse = task.analyse
 
-    def deadly(table, config):
-        return os._exit(9) if config.name == "b" else analyse(table, config)
+    def deadly(table, config, aside):
+        return os._exit(9) if config.name == "b" else analyse(table, config, aside)
 
     monkeypatch.setattr(task, "analyse", deadly)
     done = project.run(*map(project.config, "abcdef"), "--jobs", 2)

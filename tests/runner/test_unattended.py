@@ -183,7 +183,7 @@ import os, resource
 from pipeline import cli
 from pipeline.runner import task
 analyse = task.analyse
-task.analyse = lambda table, config: os.abort() if config.name == "b" else analyse(table, config)
+task.analyse = lambda *given: os.abort() if given[1].name == "b" else analyse(*given)
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 resource.setrlimit(resource.RLIMIT_AS, (2**36, 2**36))
 cli.command()

@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from pipeline.analysis.analyse import quietly
 from pipeline.analysis.remedies.diagnosis import EVERY_REMEDY
 from pipeline.analysis.remedies.recommendation import explain
 from pipeline.analysis.remedies.settings import SEARCH
-from tests.analysis.helpers import declared_fit
+from tests.analysis.helpers import declared_fit, run
 
 
 def searched(table):
@@ -46,3 +47,14 @@ def test_runners_up_let_more_curves_be_found_than_there_are_rounds():
     table = pd.DataFrame(rng.uniform(-2, 2, (600, count))).add_prefix("x")
     spec = searched(table.assign(y=(table**2).sum(axis=1) - 50 + rng.normal(size=600)))
     assert sum(term.function in ("poly", "spline") for term in spec.terms) == count
+
+
+@pytest.mark.slow
+def test_among_many_predictors_the_one_that_bends_and_the_one_that_spreads_are_found():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(1500, 60))).add_prefix("x")
+    y = table.sum(axis=1) + 0.4 * table.x7**2 + rng.normal(size=1500) * np.exp(0.4 * table.x31)
+    result = run(table.assign(y=y), predictors=list(table), validation={"folds": 2}).result
+    assert set(result.diagnosis.causes) == {"linearity", "constant_variance"}
+    assert set(table) - set(result.recommended.predictors) == {"x7"}
+    assert "x31" in str(yaml.safe_load(result.diagnosis.pin)["prediction_model"]["variance"])
