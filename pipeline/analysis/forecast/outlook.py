@@ -106,7 +106,9 @@ class _Making:
         outcome = self.history.value(self.spec.outcome)
         small = self.history.is_count(self.spec.outcome) and np.median(outcome) < SMALL_COUNT
         growth, confidence = self.forecaster.growth(horizon), self.history.config.confidence
-        power, given_until = power_of(self.spec, self.history), tuple(sorted(self.unknown.values()))
+        # A fading mean is known for as long as its own predictor is, so it is not listed.
+        self.given = {v: known for v, known in self.unknown.items() if v.function != "carry"}
+        power, given_until = power_of(self.spec, self.history), tuple(sorted(self.given.values()))
         self.ranges = Ranges(power, growth, confidence, bool(small), given_until)
         self.rolled = roll(self.spec, declared, ahead)
         if self.rolled and len(np.unique(self.rolled.positions)) < FEWEST_HELD_OUT:
@@ -206,8 +208,8 @@ class _Making:
                 known=known,
                 period=naming.period(self.history),
             )
-            for v, known in self.unknown.items()
-            if v.function != "carry" and known < steps.max()
+            for v, known in self.given.items()
+            if known < steps.max()
         )
         summary = Forecast(
             int(steps.max()),
