@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 YEARS = (1600, 2200)  # a whole number between these may be a year
+ODD_PLURALS = ("ches", "shes", "sses", "xes", "ies")  # which take more than an s
 CURRENCIES = ("$", "€", "£", "¥")
 COLUMN_NAME = re.compile(r"[a-z]+[A-Z_\d]|[b-z]\b")
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -75,7 +76,7 @@ def amount(size: float, unit: str = "", digits: int = 3) -> str:
     one = number(abs(size), digits) == "1"
     if unit == "%":
         unit = "percentage points"
-    if one and unit.endswith(("years", "months", "weeks", "days", "hours", "points")):
+    if one and re.search(r"(^| )[a-z]{2,}[^\Wiosu]s$", unit) and not unit.endswith(ODD_PLURALS):
         unit = unit[:-1]
     return quantity(size, unit, digits)
 

@@ -21,6 +21,7 @@ doubt.stands_in: >-
   {%- else %}The data cannot tell {{ name | uncapital }} from a steady trend, so the answer depends on whether one is allowed for.{% endif %}
 doubt.slips: "{{ count | counted('stray row') }}{% if ids %} ({{ 'no. ' if ids[0].isdigit() }}{{ ids | listed(3) }}){% endif %} {{ 'is' if count == 1 else 'are' }} set aside, which changes the answer. Check {{ 'it' if count == 1 else 'them' }} at the source."
 doubt.strays: A few rows lie far from the rest, and the answer depends on them. Check them at the source.
+doubt.made_by_remedies: The link with {{ name | uncapital }} shows only once the model's faults are treated, and even then not strongly.
 doubt.mean_differs: The figure for {{ name | uncapital }} is that of a typical case. The average does not move the same way, since the spread changes too.
 doubt.remedies_off: A remedy that the config turns off would change the figure for {{ name | uncapital }}.
 doubt.not_allowed_for: The checks found {{ fault }}, and the config does not let the ranges allow for that.

@@ -27,6 +27,8 @@ from pipeline.results import Interval, Variable
         (formatting.amount(2, "%"), "2 percentage points"),
         (formatting.amount(1, "%"), "1 percentage point"),
         (formatting.amount(1, "years"), "1 year"),
+        (formatting.amount(1, "minutes"), "1 minute"),
+        (formatting.amount(1, "Celsius"), "1 Celsius"),
         (formatting.amount(4000, "$"), "$4,000"),
         (
             formatting.day_and_time(datetime(2024, 3, 5, 6, 30, tzinfo=UTC)),

@@ -371,9 +371,11 @@ def _as_sure_as(figure: Estimate, leading: Estimate) -> Estimate:
 
 
 def _agreeing(figure: Estimate, effect: Effect) -> Estimate:
-    if CLAIMS[figure.sign] == effect.claim or not (effect.se and effect.estimate):
+    if CLAIMS[figure.sign] == effect.claim or not (effect.se and effect.estimate and figure.se > 0):
         return figure
-    return replace(figure, se=abs(figure.value * effect.se / effect.estimate))
+    # Its range reaches as far, for its size, as the effect's own.
+    reach = abs(((effect.high or 0) - effect.estimate) / effect.estimate * figure.value)
+    return replace(figure, se=figure.se * reach / ((figure.interval.high or 0) - figure.value))
 
 
 def _mapped(logs: Interval, plus: float, times: float) -> Interval:

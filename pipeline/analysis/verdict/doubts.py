@@ -22,6 +22,7 @@ from pipeline.results import ControlShift, Effect, Level, Reason
 from pipeline.results.messages import Message, say
 
 FEW_DF, FEW_EVENTS, FEW_CLUSTERS = 8, 10, 4
+BEYOND_DOUBT = 0.005  # the p at which a link counts even if only a chosen model shows it
 NOTHING_ALIKE = 0.9  # the share of rows with no match
 MAY_BE_TIED, SHORT_SERIES = 0.15, 30
 PARALLEL = 0.02  # p
@@ -133,6 +134,7 @@ def _other_models(found: Findings) -> Iterator[Doubt]:
     for effect in found.answer.effects:
         for other in effect.others:
             lost = other.claim != "unclear" and other.claim != effect.claim
+            made = effect.claim not in ("unclear", other.claim) and _p(effect) > BEYOND_DOUBT
             low, high = effect.per_step.low or 0, effect.per_step.high or 0
             # If the figure without a trend or season is ruled out, the data has settled the matter.
             unsettled = lost and (
@@ -156,6 +158,8 @@ def _other_models(found: Findings) -> Iterator[Doubt]:
             elif other.differs and other.step == "of_the_mean" and lost:
                 text = say("doubt.mean_differs", name=effect.label)
                 yield doubt(text, "constant_variance", effect.variable)
+            elif other.differs and other.step == "declared" and made:
+                yield doubt(say("doubt.made_by_remedies", name=effect.label), None, effect.variable)
             elif other.differs and other.step == "with_remedies":
                 yield doubt(say("doubt.remedies_off", name=effect.label), None, effect.variable)
 
