@@ -97,7 +97,7 @@ found.strays: >-
 found.redundant: "Redundant: {{ names | map('uncapital') | listed }}. What never varies, or exactly repeats earlier predictors, is left out."
 found.no_overlap: No two predictors overlap.
 found.twins: "{{ names | map('uncapital') | listed | capital }} are largely redundant: they move almost in step. That makes the ranges of their effects up to {{ wider | number(2) }} times as wide."
-found.inflation: Overlap with the other predictors makes the range for {{ name | uncapital }} {{ wider | number(2) }} times as wide.
+found.inflation: Overlap with the other predictors makes the range for {{ name | uncapital }} {{ "hardly any wider" if wider < 1.05 else wider | number(2) ~ " times as wide" }}.
 found.steady: "{% if changes %}Changes in {{ name | uncapital }} keep{% else %}The series of {{ name | uncapital }} keeps{% endif %} returning to a usual level."
 found.drift: "Over time, {{ names | map('uncapital') | listed }} {{ ['drifts', 'both drift', 'all drift'][[names | length, 3] | min - 1] }} with no usual level to return to."
 found.rows: The model estimates {{ slopes | counted("effect") }} from {{ rows | counted("row") }}.

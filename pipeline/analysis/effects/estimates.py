@@ -202,10 +202,9 @@ class _Predictor:
             contrast.low.value, contrast.high.value
         ) > 0:
             logs = estimate(contrast.log_ratio(is_slope).times(factor))
-        # A declared transform is the scale of the question, so the test on that scale leads.
-        leads = (
-            logs if logs and fit.is_linear and not fit.scale.is_plain and not fit.exact else main
-        )
+        # Under a transform or a log link the page speaks in per cent, so that scale's test leads.
+        multiplies = fit.scale.is_log or (fit.is_linear and not fit.scale.is_plain)
+        leads = logs if logs and multiplies and not (fit.exact or fit.separated) else main
         if fit.foregone:  # it jumps at a threshold, where the slope rests on a handful of rows
             leads = across_it
         main = main if leads.sign == main.sign else _as_sure_as(main, leads)

@@ -71,7 +71,11 @@ def _one_date(fit: Fit, timeline: Timeline) -> Iterator[Proposal]:
         return
     changed = options[int(np.argmax(net))]
     start, added = breaks.sharpen(coarse, starts, columns(changed))
-    yield Proposal((_move(fit, timeline.label(start), changed, cost(changed)),), 2 * added.gain)
+    # What varies on one side only, as a step does, has no second effect to differ from.
+    later = timeline.periods >= timeline.periods[start]
+    sides = [fit.tested.take(side) for side in (later, ~later)]
+    both = [t for t in changed if all(np.ptp(fit.design.block(t, side)) > 0 for side in sides)]
+    yield Proposal((_move(fit, timeline.label(start), both, cost(changed)),), 2 * added.gain)
 
 
 def _move(fit: Fit, date: str, changed: list[Term], cost: float) -> Move:

@@ -96,3 +96,9 @@ def test_public_capital_is_no_sound_finding_where_the_textbook_s_panel_shows_non
     found = effect(result.recommended, "pcap")
     assert found.claim == "unclear" or result.verdict.effects == "caution"
     assert holds(found.elasticity, 0) == (found.claim == "unclear")
+
+
+def test_no_remedy_speaks_of_the_seat_belt_law_s_effect_before_it_began():
+    terms = run(**example_keys("seat_belts")).result.recommended.predictors
+    assert any("after(" in term for term in terms)
+    assert not any("after(197" in term and "law" in term for term in terms)

@@ -203,3 +203,11 @@ def test_counts_over_many_orders_of_size_are_fitted():
     found = run(table, family="poisson").result.recommended
     assert found.family == "negative_binomial"
     assert term(found, "x").estimate == approx(3, abs=0.25)
+
+
+def test_a_rate_s_p_value_is_that_of_its_range_in_per_cent():
+    reported = effect(analysed("claims", remedies="none").result.recommended, "age[30-35]")
+    coefficient = R["claims"]["terms"]["age[30-35]"]
+    reach = np.log(reported.ratio.high / reported.ratio.low) / 2
+    assert abs(coefficient["estimate"]) / reach > 1.2  # the range is well clear of no change...
+    assert reported.p < 0.02  # ...so p cannot be near 0.05
