@@ -98,7 +98,7 @@ class _Steps:
 
     def converge(self, link: np.ndarray, tolerance: float) -> Fit | None:
         """The fit is `separated` if its estimates run off without bound."""
-        before, flat = None, FLAT * self.prior.sum()
+        before, flat, last, brake = None, FLAT * self.prior.sum(), np.zeros(len(link)), 1.0
         for count in range(MOST_STEPS):
             fit = self.step(link, self.alpha(link))
             if self.is_chance and np.array_equal(fit.fitted > 0, self.y):
@@ -117,7 +117,9 @@ class _Steps:
             # Newton's steps overshoot where rows are far out, so a long one is cut short.
             stride = np.sqrt(gain / np.sum(np.square(fit.root_weights)))
             rise = 0 if self.is_chance else np.max(fit.fitted - link.clip(np.median(link)))
-            link = link + change / max(1, stride / 2, rise / 8)
+            # Far from a negative binomial's own law they swing to and fro, and must be damped.
+            brake = 2 * brake if change @ last < -(last @ last) / 2 else max(1, brake / 1.2)
+            link, last = link + change / max(brake, stride / 2, rise / 8), change
             before = fit.coefficients
         runs_on = gain < SETTLED * self.scale and moved > RUNNING
         return replace(fit, separated=True) if runs_on else None

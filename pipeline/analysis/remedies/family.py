@@ -7,6 +7,7 @@ from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.remedies.base import Case, Move, Proposal, setting
 from pipeline.analysis.remedies.criterion import price, support
+from pipeline.errors import DataError
 from pipeline.results.messages import say
 
 SMALL_COUNT = (
@@ -32,7 +33,10 @@ def opening(case: Case) -> Iterator[Move]:
     if rows.two_values(response) == (0, 1):
         yield LOGISTIC
     elif rows.percentiles(response)[25] < SMALL_COUNT and rows.distinct(response) > 2:
-        counts = fit_model(replace(fit.spec, family="negative_binomial"), fit.whole, trial=True)
+        try:
+            counts = fit_model(replace(fit.spec, family="negative_binomial"), fit.whole, trial=True)
+        except DataError:  # a remedy that cannot be fitted is no reason to fail the report
+            return
         if support(counts) > support(fit, shaped=False) + price(1):
             yield POISSON
             if "poisson" not in case.allowed:
