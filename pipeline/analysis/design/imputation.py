@@ -23,9 +23,9 @@ def fillable(specs: Sequence[ModelSpec]) -> tuple[Term, ...]:
     return tuple(v for v in dict.fromkeys(columns) if v not in kept_whole)
 
 
-def mark(sample: Sample, variables: Sequence[Term]) -> Sample:
+def mark(sample: Sample, variables: Sequence[Term], among: np.ndarray | bool = True) -> Sample:
     """Note which cells are blank. A blank category becomes a level of its own."""
-    filled = {variable: np.isnan(sample.values[variable]) for variable in variables}
+    filled = {variable: np.isnan(sample.values[variable]) & among for variable in variables}
     values, levels = dict(sample.values), dict(sample.levels)
     for variable in set(variables) & set(levels):
         values[variable] = np.where(filled[variable], len(levels[variable]), values[variable])

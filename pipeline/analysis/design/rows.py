@@ -215,5 +215,9 @@ def rows_to_predict(pool: Sample, spec: ModelSpec, basis: Sample) -> Sample | No
         return None
     asked = pool.take(index)
     if pool.config.missing == "impute":
-        asked = imputation.fill(imputation.mark(asked, imputation.fillable([spec])), basis)
+        # What the future lacks is forecast from its own past instead.
+        later = np.full(len(asked), bool(pool.config.forecast))
+        if asked.timeline and basis.in_sequence:
+            later |= asked.timeline.dated & (asked.timeline.periods > basis.in_sequence.periods[-1])
+        asked = imputation.fill(imputation.mark(asked, imputation.fillable([spec]), ~later), basis)
     return asked

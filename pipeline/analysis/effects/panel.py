@@ -14,6 +14,7 @@ from pipeline.analysis.models.fit import Fit, absorber_for
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.models.small_sample import infer_effects
 from pipeline.config.terms import Term, column
+from pipeline.errors import DataError
 
 DIFFER = 0.15  # a hint is enough, since absorbing costs little where it is not needed
 MOST_GAPS = 8  # periods shown on each side of a step
@@ -94,7 +95,11 @@ def event_study(variable: Term, fit: Fit, with_gaps: bool) -> EventStudy | None:
     def estimates(columns: dict[int, np.ndarray], rows: np.ndarray) -> dict[int, Estimate]:
         terms = {key: Term("gap", name=str(key)) for key in columns}
         some = sample.setting({terms[key]: values for key, values in columns.items()}).take(rows)
-        inference = infer_effects(fit_model(replace(spec, terms=(*terms.values(), *others)), some))
+        try:
+            gapped = fit_model(replace(spec, terms=(*terms.values(), *others)), some)
+        except DataError:  # as where some period has no events
+            return {}
+        inference = infer_effects(gapped)
         known = inference.fit.kept[1:] & (inference.df > 0)
         return {key: inference.coefficient(at + 1) for at, key in enumerate(terms) if known[at]}
 

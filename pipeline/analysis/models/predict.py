@@ -22,6 +22,7 @@ WIDEST = 2  # times the normal reach
 MOST_ROWS_FOR_BOUNDS = 20_000
 LEAST_REACH = 0.3  # of its own, that a range keeps on each side
 LARGE_COUNT = 1_000
+MOST_SPREAD = 20  # of a count's variance, over its mean squared
 
 
 @dataclass(frozen=True)
@@ -112,14 +113,17 @@ def count_quantiles(
     mean: np.ndarray, variance: np.ndarray, shares: ArrayLike, whole: bool
 ) -> np.ndarray:
     """Quantiles of the gamma law or, for `whole` numbers, of the negative binomial."""
+    # Past this spread the law heaps up at zero, so that more doubt would give a narrower range.
+    variance = np.minimum(variance, MOST_SPREAD * mean**2 + mean * whole)
     variance = np.maximum(variance, mean * (1 + 1e-7)) if whole else variance
     found = special.gammaincinv(mean**2 / variance, shares) * variance / mean
     found[:, mean == 0] = 0  # as with no exposure
+    reaches = np.where(np.greater(shares, 0.5), np.ceil(mean) if whole else mean, 0)
     # scipy searches for a count's quantile, which takes for ever where counts are huge.
     small = whole & (mean < LARGE_COUNT) & (mean > 1e-9)
     mean, variance = mean[small], variance[small]
     found[:, small] = scipy.stats.nbinom.ppf(shares, mean**2 / (variance - mean), mean / variance)
-    return found.round() if whole else found
+    return np.maximum(found.round() if whole else found, reaches)  # a range holds its own value
 
 
 def _multipliers(fit: Fit, periods: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -59,6 +59,7 @@ def predictions(
         *on_outputs(fit, asked, found),
     ]
     places, notes = distinct_notes(flags, len(asked))
+    is_split = np.isfinite([found.value, *parts.values()]).all(axis=0)
 
     def cases(chosen: np.ndarray) -> tuple[Prediction, ...]:
         rival, timeline = _by_declared(declared, fit, given.take(chosen)), asked.timeline
@@ -72,9 +73,7 @@ def predictions(
                 declared=_interval(rival, place),
                 case=at + 1,
                 when=timeline.label(at) if timeline and timeline.dated[at] else None,
-                parts={
-                    name: float(each[at]) for name, each in parts.items() if np.isfinite(each[at])
-                },
+                parts={name: float(each[at]) for name, each in parts.items() if is_split[at]},
             )
             for place, at in enumerate(chosen.tolist())
         )

@@ -100,6 +100,24 @@ def test_counts_are_never_negative():
     assert (example("flu").predictions_table.low >= 0).all()
 
 
+def test_a_wild_series_of_small_counts_has_ranges_that_hold_their_values():
+    rng = np.random.default_rng(0)
+    for _ in range(5):
+        table = pd.DataFrame({"x": rng.normal(size=40), "y": rng.poisson(1, 40)})
+        table.loc[[25, 33], "y"] = 900
+        found = forecast(monthly(table)).predictions
+        assert ((found.low <= found.value) & (found.value <= found.high)).all()
+
+
+def test_what_the_future_lacks_is_forecast_even_where_blanks_are_imputed():
+    table = series()[:KNOWN].assign(kind=["a", "b", "b"] * (KNOWN // 3))
+    plain, imputed = (
+        forecast(table, predictors=["x", "kind"], missing=way) for way in ("drop", "impute")
+    )
+    assert len(imputed.result.predictions.forecast.assumed) == 2
+    assert widths(imputed.predictions) == approx(widths(plain.predictions))
+
+
 def test_each_entity_is_forecast_from_its_own_end():
     first, second = series(1)[:KNOWN], series(2)[: KNOWN - 2]
     table = pd.concat([first.assign(shop="a"), second.assign(shop="b", y=second.y + 100)])
