@@ -59,7 +59,7 @@ def predictions(
         *on_outputs(fit, asked, found),
     ]
     places, notes = distinct_notes(flags, len(asked))
-    is_split = np.isfinite([found.value, *parts.values()]).all(axis=0)
+    is_split = np.isfinite(sum(parts.values(), found.value))
 
     def cases(chosen: np.ndarray) -> tuple[Prediction, ...]:
         rival, timeline = _by_declared(declared, fit, given.take(chosen)), asked.timeline
