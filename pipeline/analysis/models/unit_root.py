@@ -10,7 +10,7 @@ from pipeline.analysis.models.fit import Fit
 from pipeline.config.terms import Term
 
 MAX_LAGS = 12
-MIN_ROWS = 10
+MIN_ROWS, MOST_ROWS = 10, 100_000  # of a longer series, the latest are evidence enough
 TRENDING = 0.3  # a correlation with time
 REJECTED = 0.05
 MOST_SERIES = 6  # in MacKinnon's tables
@@ -30,6 +30,7 @@ def dickey_fuller(
     """
     from statsmodels.tsa.stattools import adfuller
 
+    series = series[-MOST_ROWS:]
     try:
         lags = 1 if few_lags else lags_for(len(series))
         found = adfuller(standardise(series), lags, regression, None, result_object=False)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.analysis.design.sample import Sample
+from pipeline.analysis.design.timeline import place
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.remedies import ALLOWANCES, OPENINGS, stray_rows
@@ -15,6 +16,7 @@ from pipeline.analysis.remedies.search import Path, Search, apply
 from pipeline.analysis.remedies.settings import SEARCH
 
 BLOCKS = 10
+REACH = 400  # periods, past which no lag or fading mean that a search tries has any weight
 FAMILY_REMEDIES = ("logistic", "poisson", "negative_binomial")
 
 
@@ -76,9 +78,22 @@ def thinned(sample: Sample, size: int) -> Sample:
     if timeline := sample.in_sequence:
         order = timeline.order
         starts = np.linspace(0, len(sample) - size // BLOCKS, BLOCKS).astype(int)
-        return sample.take(np.unique(order[starts[:, None] + np.arange(size // BLOCKS)]))
+        runs = order[starts[:, None] + np.arange(size // BLOCKS)]
+        return replace(sample.take(np.unique(runs)), pool=_around(runs, sample))
     rng = np.random.default_rng(sample.config.validation.seed)
     return sample.take(np.sort(sample.content_order[rng.choice(len(sample), size, replace=False)]))
+
+
+def _around(runs: np.ndarray, sample: Sample) -> Sample:
+    """The rows in and near some runs: all that their lags need, however long the series is."""
+    pool = sample.pool or sample
+    assert pool.timeline and sample.timeline
+    keys = place(pool.timeline.series, pool.timeline.periods)
+    ends = place(
+        sample.timeline.series[runs[:, [0, -1]]], sample.timeline.periods[runs[:, [0, -1]]]
+    )
+    near = [(first - REACH <= keys) & (keys <= last + REACH) for first, last in ends]
+    return replace(pool.take(np.any(near, axis=0)), pool=None)
 
 
 def causes_of(path: Path) -> dict[str, float]:
