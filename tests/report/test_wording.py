@@ -45,6 +45,7 @@ def with_verdict(report, level, *reasons):
         ("ten", r"^Expect y to run from 53\.\d with x9 at −1 .* to 55\.\d with x9 at 1 "),
     ],
 )
+@pytest.mark.slow
 def test_the_answer(name, pattern):
     assert re.search(pattern, awkward(name).answer)
 
@@ -92,6 +93,7 @@ def test_a_caveat_softens_the_headline_and_is_said_once():
     assert report.text.count("It may stand in for the season.") == 1
 
 
+@pytest.mark.slow
 def test_one_clear_effect_in_a_model_no_better_than_chance_is_softened():
     report = awkward("forty")
     assert "lead.fluke" not in report.said("answer")

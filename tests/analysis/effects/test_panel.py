@@ -30,6 +30,7 @@ def opposite_slopes():
 
 
 @pytest.mark.parametrize("keys", [PANEL, {"entity": "firm", "time": "year"}])
+@pytest.mark.slow
 def test_a_panel_is_compared_within_its_entities_unasked(keys):
     table = opposite_slopes()
     result = run(table, **keys).result

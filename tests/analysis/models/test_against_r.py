@@ -23,6 +23,7 @@ def assert_same_terms(model, expected):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.slow
 def test_coefficients_and_fit(name):
     found, expected = result(name), CASES[name]
     model = found.declared
@@ -67,6 +68,7 @@ def test_model_keys_and_terms(name):
     assert all_tests(model)["cooks_distance"].statistic == approx(expected["cooks_distance"])
 
 
+@pytest.mark.slow
 def test_generalised_vif():
     expected = REFERENCE["neighborhood_gvif"]
     predictors = ["area", "neighborhood", "year_built"]

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 from scipy.special import expit
 
+pytestmark = pytest.mark.slow
 SLOPE, SHOPS, MONTHS = 0.7, 6, 40
 KEYS = {
     "words": {},

@@ -111,6 +111,7 @@ def test_an_id_used_as_a_category_is_refused():
         run(table, predictors=["x", "name"])
 
 
+@pytest.mark.slow
 def test_dropped_rows_are_counted_and_the_rest_keep_their_numbers():
     predictors = ["area", "bedrooms", "year_built", "lot_frontage"]
     found = run(dataset="houses.csv", response="price", predictors=predictors, remedies="none")
@@ -145,6 +146,7 @@ def test_runs_in_file_order_suggest_time():
     assert (result.verdict.effects, effect_codes(result)) == ("caution", ["doubt.file_order"])
 
 
+@pytest.mark.slow
 def test_a_column_named_season_does_not_capture_the_pinned_term():
     table = monthly(noisy_line(96)).assign(y=lambda t: t.y + 4 * (t.index % 12 == 0), season="x")
     assert "season()" in run(table, predictors=["x", "z"]).result.recommended.predictors

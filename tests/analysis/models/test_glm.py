@@ -213,6 +213,7 @@ def test_a_rate_s_p_value_is_that_of_its_range_in_per_cent():
     assert reported.p < 0.02  # ...so p cannot be near 0.05
 
 
+@pytest.mark.slow
 def test_a_negative_binomial_is_found_where_plain_scoring_swings_to_and_fro():
     table = table_of("vcdExtra/DaytonSurvey")
     keys = {"response": "Freq", "predictors": ["cigarette", "alcohol", "marijuana"]}

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from pytest import approx
 
 from tests.analysis.faults import remembering
@@ -93,5 +94,6 @@ def test_differences_predict_levels():
     assert widths[1] / widths[0] == approx(2, rel=0.05)
 
 
+@pytest.mark.slow
 def test_a_log_model_says_that_it_predicts_a_median():
     assert run(**FLU, predict=[{"temperature": 50}]).result.predictions.kind == "median"
