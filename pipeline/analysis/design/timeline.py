@@ -37,9 +37,14 @@ class Timeline:
     def _unbroken(self) -> bool:
         return not self.is_panel and bool((np.diff(self.periods) == 1).all())
 
+    @property
+    def keys(self) -> np.ndarray:
+        """Each row's `place`."""
+        return place(self.series, self.periods)
+
     @cached_property
     def _sorted_keys(self) -> tuple[np.ndarray, np.ndarray]:
-        keys = place(self.series, self.periods)
+        keys = self.keys
         order = np.argsort(keys, kind="stable")
         return keys[order], order
 
@@ -137,7 +142,7 @@ class _Runs:
         self.lengths = np.diff(self.starts, append=count)
         self.first = np.repeat(self.starts, self.lengths)
         self.age = np.arange(count) - self.first
-        keys = place(series, timeline.periods)
+        keys = timeline.keys
         after = np.searchsorted(keys[order], keys)
         has_past = (after > 0) & (series[order[after - 1]] == series)
         has_any = series[order[np.minimum(after, count - 1)]] == series

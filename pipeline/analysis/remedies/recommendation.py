@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.analysis.design.sample import Sample
-from pipeline.analysis.design.timeline import place
 from pipeline.analysis.models.fit import Fit
 from pipeline.analysis.models.fitting import fit_model
 from pipeline.analysis.remedies import ALLOWANCES, OPENINGS, stray_rows
@@ -88,10 +87,7 @@ def _around(runs: np.ndarray, sample: Sample) -> Sample:
     """The rows in and near some runs: all that their lags need, however long the series is."""
     pool = sample.pool or sample
     assert pool.timeline and sample.timeline
-    keys = place(pool.timeline.series, pool.timeline.periods)
-    ends = place(
-        sample.timeline.series[runs[:, [0, -1]]], sample.timeline.periods[runs[:, [0, -1]]]
-    )
+    keys, ends = pool.timeline.keys, sample.timeline.keys[runs[:, [0, -1]]]
     near = [(first - REACH <= keys) & (keys <= last + REACH) for first, last in ends]
     return replace(pool.take(np.any(near, axis=0)), pool=None)
 

@@ -7,9 +7,10 @@ import yaml
 
 from pipeline.analysis.analyse import quietly
 from pipeline.analysis.remedies.diagnosis import EVERY_REMEDY
-from pipeline.analysis.remedies.recommendation import explain
+from pipeline.analysis.remedies.recommendation import explain, thinned
 from pipeline.analysis.remedies.settings import SEARCH
-from tests.analysis.helpers import declared_fit, run
+from pipeline.config.terms import column
+from tests.analysis.helpers import declared_fit, noisy_line, run
 
 
 def searched(table):
@@ -58,3 +59,15 @@ def test_among_many_predictors_the_one_that_bends_and_the_one_that_spreads_are_f
     assert set(result.diagnosis.causes) == {"linearity", "constant_variance"}
     assert set(table) - set(result.recommended.predictors) == {"x7"}
     assert "x31" in str(yaml.safe_load(result.diagnosis.pin)["prediction_model"]["variance"])
+
+
+def test_a_sample_of_a_long_series_has_the_lags_of_the_whole():
+    table = noisy_line(20_000).assign(day=pd.date_range("1950", periods=20_000))
+    table.loc[::7, "y"] = np.nan  # such a row is not fitted, but is still the next one's past
+    some = thinned(declared_fit(table).whole, 1_000)
+    assert len(some.pool) < len(table) / 2
+    lag = some.value(column("x").within("lag", 14))
+    assert lag == pytest.approx(table.x.shift(14).to_numpy()[some.rows - 1], nan_ok=True)
+    fading, settled = table.x.ewm(alpha=0.1).mean().shift().to_numpy(), some.rows > 400
+    carry = some.value(column("x").within("carry", 0.9))
+    assert carry[settled] == pytest.approx(fading[some.rows - 1][settled])
